@@ -1,0 +1,1 @@
+"""Five Elements Poker (五行扑克)."""

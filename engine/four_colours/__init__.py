@@ -1,0 +1,1 @@
+"""Four Colour Cards (四色牌)."""

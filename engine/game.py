@@ -1,0 +1,111 @@
+"""A game as the rest of the program sees it."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeAlias
+
+from msgspec import Struct
+
+from paizhuo.engine.errors import NotationError
+from paizhuo.engine.hand import Event, Hand, M, V
+from paizhuo.engine.requests import Face
+
+Bot: TypeAlias = Callable[[Any, Random], Any]
+"""Given a seat's view and a source of chance, a bot returns one of `view.moves`."""
+
+Settings: TypeAlias = Mapping[str, str]
+
+
+def tidy(text: str) -> str:
+    """Typed text in plain form: half-width, lower case, trimmed, with no invisible marks."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(c for c in plain if unicodedata.category(c) != "Cf").strip()
+
+
+class Advice(Struct, Generic[M], frozen=True):
+    """A move, its worth in points as far as the seat can tell, and why."""
+
+    move: M
+    value: float
+    reason: Event
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """A setting. Its default may depend on the settings listed before it."""
+
+    name: str
+    choices: tuple[str, ...] | range
+    default: str | Callable[[Settings], str]
+
+    def read(self, value: object) -> str:
+        text = tidy(str(value))
+        if isinstance(self.choices, tuple):
+            if text in self.choices:
+                return text
+            raise NotationError(
+                "engine.rule-choice", name=self.name, value=value, choices=self.choices
+            )
+        if text.isdecimal() and len(text) < 20 and int(text) in self.choices:
+            return str(int(text))
+        raise NotationError(
+            "engine.rule-number",
+            name=self.name,
+            value=value,
+            low=self.choices[0],
+            high=self.choices[-1],
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Game(Generic[M, V]):
+    name: str
+    version: int
+    """Rises when a change to the rules would make peers disagree."""
+    seats: range
+    deck: tuple[Face, ...]
+    rules: tuple[str, ...]
+    """The id of every named rule."""
+    house_rules: tuple[HouseRule, ...]
+    hand: Callable[[int, Settings, Any], Hand[M, V]]
+    """A new hand, from the seat count, complete settings and the last hand's `carry` or None."""
+    move: Callable[[str], M]
+    """Read a move's notation, or raise `NotationError`."""
+    bots: Mapping[str, Bot]
+    """By name, weakest first."""
+    advise: Callable[[V, Random], Sequence[Advice[M]]] | None = None
+    """Every legal move of a view, best first."""
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+    def settings(self, chosen: Mapping[str, object] | None = None) -> dict[str, str]:
+        """Every house rule's value: the chosen one, checked, or else its default."""
+        given = {tidy(name).replace("-", "_"): value for name, value in (chosen or {}).items()}
+        settings: dict[str, str] = {}
+        for rule in self.house_rules:
+            if rule.name in given:
+                settings[rule.name] = rule.read(given.pop(rule.name))
+            else:
+                default = rule.default
+                settings[rule.name] = default if isinstance(default, str) else default(settings)
+        if given:
+            raise NotationError("engine.unknown-rule", name=min(given), choices=tuple(settings))
+        return settings
+
+    def check_seats(self, seats: int) -> None:
+        if seats not in self.seats:
+            raise NotationError("engine.seats", seats=seats, low=self.seats[0], high=self.seats[-1])
+
+    def bot(self, bot: str | Bot) -> Bot:
+        """The built-in bot of this name, or the function itself."""
+        if not isinstance(bot, str):
+            return bot
+        if tidy(bot) not in self.bots:
+            raise NotationError("engine.unknown-bot", name=bot, choices=tuple(self.bots))
+        return self.bots[tidy(bot)]
+
+
+AnyGame: TypeAlias = Game[Any, Any]

@@ -1,0 +1,227 @@
+"""One hand of any game: the public state, and the ways it calls on its dealer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Mapping, Sequence
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+from msgspec import Struct, structs
+
+from paizhuo.engine.errors import Refusal
+from paizhuo.engine.requests import (
+    Choose,
+    Deal,
+    Declare,
+    Face,
+    Open,
+    Request,
+    Sealed,
+    Shuffle,
+    Slot,
+    Toss,
+)
+
+
+class Move(Protocol):
+    """An immutable decision. `str(move)` is its notation, which `Game.move` reads back."""
+
+    @property
+    def cards(self) -> tuple[Face, ...]:
+        """The cards that it lays face up from the hand."""
+
+
+M = TypeVar("M", bound=Move)
+T = TypeVar("T")
+Flow: TypeAlias = Generator[Request, Any, T]
+Known: TypeAlias = Mapping[Slot, Face]
+Revealed: TypeAlias = Sequence[tuple[Face, ...] | None]
+
+
+class Event(Struct, frozen=True):
+    """Something to narrate: a catalogue key and its parameters, which are plain data."""
+
+    code: str
+    params: Mapping[str, Any] = {}
+
+
+class Outcome(Struct, frozen=True):
+    """How a hand ended. `cards` is what each seat had left, or None if it was not audited."""
+
+    winner: int | None
+    scores: tuple[int, ...]
+    cards: tuple[tuple[Face, ...] | None, ...]
+
+
+class View(Struct, Generic[M], frozen=True, kw_only=True):
+    """What one seat knows, and all that a bot gets. A spectator's `seat` is None."""
+
+    seat: int | None
+    cards: tuple[Face, ...]
+    """This seat's cards, in deck order."""
+    hands: tuple[tuple[Face | None, ...], ...]
+    """Every seat's cards, with None for each that the viewer has not seen."""
+    moves: tuple[M, ...]
+    """The legal moves: none unless this seat must move now."""
+    outcome: Outcome | None
+
+
+V = TypeVar("V", bound=View[Any])
+
+
+class Hand(ABC, Generic[M, V]):
+    """The rules of a hand, over public state only.
+
+    Hidden faces stay with the dealer and come in as arguments, so every peer, spectator and
+    verifier holds an equal `Hand`, and a view cannot leak what its caller did not supply.
+    """
+
+    def __init__(self, seats: int) -> None:
+        self.seats = seats
+        self.held: list[list[Slot]] = [[] for _ in range(seats)]
+        self.public: dict[Slot, Face] = {}
+        self.events: list[Event] = []
+        self.outcome: Outcome | None = None
+        self.slot_count = 0
+
+    # What a game defines.
+
+    @abstractmethod
+    def play(self) -> Flow[None]:
+        """Run the hand to its last move, telling `engine.dealt` once when play can begin."""
+
+    @abstractmethod
+    def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[M]:
+        """Every legal move of a seat that must move now and holds `cards`."""
+
+    @abstractmethod
+    def check(self, seat: int, move: M, cards: Sequence[Face] | None) -> None:
+        """Raise `Refusal` unless the move is legal. The seat does hold `move.cards`.
+
+        With `cards` None, judge what the whole table can see. `play` must cope with any move
+        that passes so, since a lie about the hidden cards comes out only at the audit.
+        """
+
+    @abstractmethod
+    def default(self, seat: int, cards: Sequence[Face]) -> M:
+        """The move of a seat whose time has run out."""
+
+    @abstractmethod
+    def view(self, seat: int | None, known: Known, moves: Sequence[M] = ()) -> V:
+        """Build a view from the public state and the `known` faces, at any point of the hand."""
+
+    @abstractmethod
+    def score(self, cards: Revealed) -> Outcome:
+        """Score the ended hand, changing nothing. Unopened cards count at their highest."""
+
+    def fact(self, seat: int, question: str, cards: Sequence[Face]) -> bool:
+        """The true answer to a question that `declare` asked about these cards."""
+        raise NotImplementedError(question)
+
+    def carry(self) -> Any:
+        """What the next hand needs to know of this one, such as who deals."""
+        return None
+
+    # What `play` calls.
+
+    def tell(self, code: str, /, **params: Any) -> None:
+        self.events.append(Event(code, params))
+
+    def new_slots(self, count: int) -> list[Slot]:
+        self.slot_count += count
+        return list(range(self.slot_count - count, self.slot_count))
+
+    def shuffle(self, faces: Sequence[Face]) -> Flow[list[Slot]]:
+        """A new pile of these faces, top card first."""
+        slots = self.new_slots(len(faces))
+        if len(slots) < 2:
+            self.public.update(zip(slots, faces, strict=True))
+        else:
+            yield Shuffle(tuple(faces), tuple(slots))
+        return slots
+
+    def deal(self, slots: Mapping[int, Sequence[Slot]]) -> Flow[None]:
+        """Put slots into hands. A slot that is already public stays so."""
+        hidden = {
+            seat: unseen
+            for seat, dealt in slots.items()
+            if (unseen := [slot for slot in dealt if slot not in self.public])
+        }
+        if hidden:
+            yield Deal(hidden)
+        for seat, dealt in slots.items():
+            self.held[seat] += dealt
+
+    def open(self, slot: Slot) -> Flow[Face]:
+        """Turn up a slot that nobody holds."""
+        if slot not in self.public:
+            (self.public[slot],) = yield Open((slot,))
+        return self.public[slot]
+
+    def toss(self, *bounds: int) -> Flow[Sequence[int]]:
+        numbers: Sequence[int] = yield Toss(bounds)
+        return numbers
+
+    def choose(self, seat: int, *, routine: bool = False) -> Flow[tuple[M, Sequence[Slot]]]:
+        """A seat's move and the slots that it laid, which are now public and out of its hand."""
+        move, slots = yield Choose(seat, routine)
+        for slot, face in zip(slots, move.cards, strict=True):
+            self.held[seat].remove(slot)
+            self.public[slot] = face
+        return move, slots
+
+    def sealed(self, seats: Sequence[int]) -> Flow[Mapping[int, M]]:
+        moves: Mapping[int, M] = yield Sealed(tuple(seats))
+        return moves
+
+    def declare(
+        self, seat: int, question: str, slots: Sequence[Slot], viewer: int | None = None
+    ) -> Flow[bool]:
+        answer: bool = yield Declare(seat, question, tuple(slots), viewer)
+        return answer
+
+    # What views and dealers call.
+
+    def faces(self, slots: Sequence[Slot], known: Known) -> list[Face]:
+        """The faces of slots that are all either known or public."""
+        public = self.public
+        return [known.get(slot) or public[slot] for slot in slots]
+
+    def hands(self, known: Known) -> tuple[tuple[Face | None, ...], ...]:
+        """`View.hands` for a viewer who knows this much."""
+        seen = {**self.public, **known}.get
+        revealed = self.outcome.cards if self.outcome else [None] * self.seats
+        return tuple(
+            cards or tuple(map(seen, held)) for cards, held in zip(revealed, self.held, strict=True)
+        )
+
+    def lay(self, seat: int, move: M, known: Known) -> list[Slot]:
+        """Check a move against the seat's hand, and pick the slots that it would lay."""
+        held = self.held[seat]
+        cards = self.faces(held, known)
+        slots: list[Slot] = []
+        for face in move.cards:
+            copies = [
+                s for s, card in zip(held, cards, strict=True) if card == face and s not in slots
+            ]
+            if not copies:
+                raise self.not_held(face)
+            # Of two copies, laying the one that all have seen gives less away.
+            slots.append(next(filter(self.public.__contains__, copies), copies[0]))
+        self.check(seat, move, cards)
+        return slots
+
+    @abstractmethod
+    def not_held(self, face: Face) -> Refusal:
+        """The refusal of a move that lays more of `face` than the hand holds."""
+
+    def settle(self, cards: Revealed) -> Outcome:
+        """The outcome, in which a seat that was not audited gains nothing."""
+        outcome = self.score(cards)
+        scores = tuple(
+            min(score, 0) if shown is None else score
+            for score, shown in zip(outcome.scores, cards, strict=True)
+        )
+        return structs.replace(outcome, scores=scores)
+
+    def finish(self, cards: Revealed) -> Outcome:
+        self.outcome = self.settle(cards)
+        return self.outcome

@@ -1,0 +1,1 @@
+"""The course: exercises, labs and saved progress."""

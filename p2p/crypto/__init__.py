@@ -1,0 +1,1 @@
+"""The group, the proofs and the sealed box."""

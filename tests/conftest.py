@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+# Set on import, so that fixtures of every scope and all child processes stay on loopback.
+os.environ["PAIZHUO_LISTEN"] = "127.0.0.1"
+os.environ["PAIZHUO_LANG"] = "en"
+
+settings.register_profile("paizhuo", deadline=None, derandomize=True, database=None)
+settings.load_profile("paizhuo")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keep journals, records and progress out of the real data folder."""
+    path = tmp_path / "home"
+    monkeypatch.setenv("PAIZHUO_HOME", str(path))
+    return path

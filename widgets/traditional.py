@@ -1,0 +1,39 @@
+"""Traditional Chinese, derived from the Simplified.
+
+`python -m paizhuo.widgets.traditional [DOMAIN]...` rewrites the Traditional catalogues.
+"""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+from opencc import OpenCC
+
+LOCALE = Path(__file__).with_name("locale")
+
+# Where OpenCC's choice is not the games' own character, or not the sense that we mean.
+_TERMS = {"剋": "克", "砲": "炮", "喫": "吃", "衚": "胡", "鬍": "胡", "杠": "槓", "型別": "類型"}
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("s2twp")
+
+
+def traditional(simplified: str) -> str:
+    text: str = _converter().convert(simplified)
+    for wrong, right in _TERMS.items():
+        text = text.replace(wrong, right)
+    return text
+
+
+def catalogue(domain: str) -> str:
+    """What the Traditional catalogue of this domain should hold."""
+    source = (LOCALE / "zh_Hans" / f"{domain}.po").read_text(encoding="utf-8")
+    return traditional(source).replace("Language: zh_Hans", "Language: zh_Hant")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or [path.stem for path in (LOCALE / "zh_Hans").glob("*.po")]:
+        target = LOCALE / "zh_Hant" / f"{name}.po"
+        target.write_text(catalogue(name), encoding="utf-8", newline="\n")

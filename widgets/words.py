@@ -1,0 +1,110 @@
+"""Codes and parameters put into a reader's language.
+
+A key's first part names its catalogue: `engine.seats` is in `locale/<language>/engine.po`.
+Messages are `str.format` templates with two more kinds of format:
+
+- `{seat:name}` gives the name of the player in that seat;
+- `{card:five-elements.card}`, or any format with a dot, gives `five-elements.card.<value>`.
+
+A list is joined as the language joins lists, and `count` picks the plural form.
+"""
+
+import gettext
+import io
+import os
+import string
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from babel.core import default_locale
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from paizhuo.engine import Event, Problem
+
+LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
+
+
+def default_language() -> str:
+    """The language that `PAIZHUO_LANG` asks for, or else the locale's."""
+    tag = os.environ.get("PAIZHUO_LANG") or default_locale("LC_MESSAGES") or "en"
+    language, *variants = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
+    if language != "zh":
+        return "en"
+    traditional = "hans" not in variants and {"hant", "tw", "hk", "mo"} & set(variants)
+    return "zh-Hant" if traditional else "zh-Hans"
+
+
+@cache
+def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
+    source = files("paizhuo.widgets") / "locale" / language.replace("-", "_") / f"{domain}.po"
+    compiled = io.BytesIO()
+    with source.open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def printable(text: str) -> str:
+    """Text with every control and direction mark made visible, so that it cannot act."""
+    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in text)
+
+
+class Part(NamedTuple):
+    """A run of a message. `key` is set on a looked-up term, and `seat` on a name."""
+
+    text: str
+    key: str | None = None
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Words:
+    """One reader's language, and the names of the players whom they read about."""
+
+    language: str
+    names: Sequence[str] = ()
+
+    def __call__(self, key: str, /, **params: Any) -> str:
+        return "".join(part.text for part in self.parts(key, **params))
+
+    def tell(self, what: Event | Problem) -> str:
+        return self(what.code, **what.params)
+
+    def name(self, seat: int) -> str:
+        if seat < len(self.names):
+            return printable(self.names[seat])
+        return self("engine.seat", number=seat + 1)
+
+    def parts(self, key: str, /, **params: Any) -> Iterator[Part]:
+        """The message in runs, so that a front end can colour its cards and names."""
+        catalogue = _catalogue(self.language, key.partition(".")[0])
+        template = catalogue.ngettext(key, key, params.get("count", 1))
+        if template == key:
+            template = catalogue.gettext(key)
+        if template == key:
+            raise KeyError(f"{key} is not in the {self.language} catalogue")
+        for literal, field, spec, _ in string.Formatter().parse(template):
+            if literal:
+                yield Part(literal)
+            if field is not None:
+                yield from self._value(params[field], spec or "")
+
+    def _value(self, value: Any, spec: str) -> Iterator[Part]:
+        if isinstance(value, Event | Problem):
+            yield from self.parts(value.code, **value.params)
+        elif isinstance(value, list | tuple):
+            for index, item in enumerate(value):
+                if index:
+                    yield Part(self("engine.separator"))
+                yield from self._value(item, spec)
+        elif spec == "name":
+            yield Part(self.name(value), seat=value)
+        elif spec[:1].isalpha() and "." in spec:
+            yield Part(self(f"{spec}.{value}"), key=f"{spec}.{value}")
+        else:
+            yield Part(printable(format(value, spec)))
