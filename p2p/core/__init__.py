@@ -1,0 +1,1 @@
+"""The protocol of one match, as a state machine with no I/O."""

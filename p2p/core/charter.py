@@ -1,0 +1,126 @@
+"""The charter: who plays what. Every key in it signs it, and its hash is the table's id."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from paizhuo.engine import Problem
+from paizhuo.engine.game import AnyGame
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.errors import TableError
+
+PROTOCOL = 1
+
+Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Count = Annotated[int, Meta(ge=0, lt=2**53)]
+Score = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+# No control characters. A fixed list, since peers with different Unicode tables must agree.
+Name = Annotated[
+    str, Meta(min_length=1, max_length=limits.NAME, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")
+]
+Word = Annotated[str, Meta(max_length=64)]
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True):
+    """With no unknown fields, nothing can nest deeper than its type."""
+
+
+class Terms(Strict, frozen=True):
+    """What the host picks, and everyone sees before agreeing."""
+
+    game: Word
+    game_version: Count
+    seats: Annotated[int, Meta(ge=1, le=limits.SEATS)]
+    hands: Annotated[int, Meta(ge=1, le=limits.HANDS)]
+    rules: Annotated[dict[Word, Word], Meta(max_length=32)]
+    timer: Annotated[int, Meta(ge=1, le=limits.TIMER)] | None = None
+    hints: bool = False
+
+
+class Seat(Strict, frozen=True):
+    """All the seats of one peer share its key, so evidence against a bot names its runner."""
+
+    name: Name
+    key: Key
+    bot: Name | None = None
+    score: Score = 0
+
+
+class Succession(Strict, frozen=True):
+    """The table that a charter carries on from."""
+
+    table: Hash
+    head: Hash
+    """The chain after the last move of the last hand to be scored, or else that table's id."""
+    unaudited: tuple[Count, ...]
+    """The seats whose seed that hand is scored without."""
+    absent: tuple[Count, ...]
+    bots: bool
+
+
+class Charter(Strict, frozen=True):
+    protocol: Count
+    nonce: Hash
+    terms: Terms
+    seats: Annotated[tuple[Seat, ...], Meta(min_length=1, max_length=limits.SEATS)]
+    played: Count = 0
+    """Hands scored under earlier charters."""
+    after: Succession | None = None
+
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        """Each peer's key once, in seat order."""
+        return tuple(dict.fromkeys(seat.key for seat in self.seats))
+
+    def seats_of(self, key: bytes) -> tuple[int, ...]:
+        return tuple(number for number, seat in enumerate(self.seats) if seat.key == key)
+
+    def runner(self, seat: int) -> int:
+        return self.seats_of(self.seats[seat].key)[0]
+
+
+def clean_name(name: str) -> str:
+    """A typed name as it goes into a charter."""
+    cleaned = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 1 <= len(cleaned) <= limits.NAME:
+        raise TableError("table.error.name-length", limit=limits.NAME, length=len(cleaned))
+    if any(unicodedata.category(c) in ("Cc", "Cs") for c in cleaned):
+        raise TableError("table.error.name-control")
+    return cleaned
+
+
+def draw_up(
+    game: AnyGame,
+    seats: int,
+    hands: int,
+    rules: Mapping[str, object] | None = None,
+    timer: int | None = None,
+    hints: bool = False,
+) -> Terms:
+    """Terms from a host's choices, each checked."""
+    game.check_seats(seats)
+    if not 1 <= hands <= limits.HANDS:
+        raise TableError("table.error.hands", hands=hands, limit=limits.HANDS)
+    if timer is not None and not 1 <= timer <= limits.TIMER:
+        raise TableError("table.error.timer", timer=timer, limit=limits.TIMER)
+    return Terms(game.name, game.version, seats, hands, game.settings(rules), timer, hints)
+
+
+def game_of(terms: Terms, games: Mapping[str, AnyGame]) -> AnyGame:
+    """The game that others' terms call for, if this release can play it as they say."""
+    game = games.get(terms.game)
+    if game is None or game.version < terms.game_version:
+        raise TableError("table.error.newer-game", game=terms.game)
+    if game.version > terms.game_version:
+        raise TableError("table.error.older-game", game=terms.game)
+    try:
+        game.check_seats(terms.seats)
+        settings = game.settings(terms.rules)
+    except Problem as problem:
+        raise TableError("table.error.terms", why=problem) from None
+    if settings != terms.rules:
+        raise TableError("table.error.newer-game", game=terms.game)
+    return game

@@ -1,0 +1,30 @@
+"""Every limit on what a peer accepts, each set well above real use."""
+
+PAYLOAD = 64 * 1024
+"""Bytes in one signed payload. The shuffle of 112 cards takes 25 KB."""
+FRAME = 256 * 1024
+"""Bytes in one frame or one line of a file: a payload may grow when quoted."""
+GREETING = 2 * 1024
+"""Bytes in a frame from a link that has not been admitted."""
+NAME = 24
+"""Characters in a player's or a bot's name."""
+SEATS = 16
+HANDS = 1000
+TIMER = 3600
+"""Seconds on a turn timer."""
+ADDRESSES = 8
+"""Addresses kept for one peer."""
+GUESTS = 48
+"""Links from peers that no charter names: watchers, and joiners in a lobby."""
+STRANGERS = 64
+"""Links still to be admitted. One more pushes out the oldest."""
+EARLY_STEPS = 32
+"""How far ahead a message may be and still wait for its step."""
+GUESSES = 10
+"""Wrong codes tried on a table before it makes a new one."""
+HOSTS_TRIED = 3
+"""Unknown hosts on which a joiner will try one code."""
+BACKLOG = 8 * 1024 * 1024
+"""Bytes that wait for a slow reader before its link is closed."""
+RECORD = 1024 * 1024 * 1024
+"""Bytes in a record. A hand at four seats takes under 1 MB."""

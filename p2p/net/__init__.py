@@ -1,0 +1,1 @@
+"""The edge: Twisted, TLS and mDNS."""
