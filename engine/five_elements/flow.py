@@ -1,0 +1,318 @@
+"""A hand of Five Elements, from the draw for seats to the score."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+from msgspec import structs
+
+from paizhuo.engine.errors import Refusal
+from paizhuo.engine.five_elements import reasons
+from paizhuo.engine.five_elements.cards import DECK, ELEMENTS, VALUES, in_order, points
+from paizhuo.engine.five_elements.moves import Move
+from paizhuo.engine.five_elements.rules import (
+    ALARM_PENALTY,
+    HAND_SIZE,
+    MAX_RESHUFFLES,
+    PARTING,
+    PLAIN,
+    Facing,
+    Play,
+    Standing,
+    open_plays,
+    passed_over,
+    plays_by_move,
+)
+from paizhuo.engine.five_elements.view import Pile, Turn, Verdict, View
+from paizhuo.engine.game import Settings
+from paizhuo.engine.hand import Event, Flow, Hand, Known, Outcome, Revealed
+from paizhuo.engine.requests import Face, Slot
+
+Carry: TypeAlias = tuple[tuple[int, ...], int]
+"""The seats in their order, and the next dealer."""
+
+
+class _Exhausted(Exception):
+    """A card must be drawn, and the stock cannot be rebuilt."""
+
+
+@cache
+def _narration(facing: Facing, move: Move) -> tuple[str, Mapping[str, Any]]:
+    play = plays_by_move(facing)[move]
+    return f"five-elements.event.{play.kind}", {"move": str(play.move), **reasons.play_terms(play)}
+
+
+class FiveElements(Hand[Move, View]):
+    def __init__(self, seats: int, settings: Settings, carry: Carry | None = None) -> None:
+        super().__init__(seats)
+        self.settings = settings
+        self.order = tuple(range(seats))
+        self.dealer: int | None = None
+        if carry and len(carry[0]) == seats:
+            self.order, self.dealer = tuple(carry[0]), carry[1]
+        self.clockwise = True
+        self.turn: int | None = None
+        self.standing: Standing = PLAIN["metal"]
+        """Means nothing until `top` is set."""
+        self.top: Move | None = None
+        self.stock: list[Slot] = []
+        """Top card first."""
+        self.discards: list[Slot] = []
+        """Top card last."""
+        self.piles: tuple[Pile, ...] = ()
+        self.reshuffles = 0
+        self.turns: tuple[Turn, ...] = ()
+        self.verdict: tuple[Verdict, tuple[Slot, ...]] | None = None
+        self.winner: int | None = None
+
+    def play(self) -> Flow[None]:
+        # A hand that was set up in mid-play has a turn already.
+        if self.turn is None:
+            yield from self._prepare()
+        self.tell("engine.dealt")
+        try:
+            while (seat := self.turn) is not None:
+                held = tuple(self.held[seat])
+                move, slots = yield from self.choose(seat)
+                self.turns += (Turn(seat, self.standing.facing, move, held),)
+                if self.verdict and self.verdict[0].challenger == seat:
+                    self.verdict = None
+                if slots:
+                    yield from self._lay(seat, move, slots)
+                elif move.action == "challenge":
+                    yield from self._challenge(seat)
+                else:
+                    yield from self._give_way(seat)
+        except _Exhausted:
+            self.turn = None
+            if self.winner is not None:
+                self.tell("five-elements.event.forgiven")
+            elif self.reshuffles < MAX_RESHUFFLES:
+                self.tell("five-elements.event.no-cards")
+            else:
+                self.tell("five-elements.event.no-reshuffles", count=self.reshuffles)
+
+    def _prepare(self) -> Flow[None]:
+        """Seat the players, deal, and turn up the first element."""
+        dealer = self.dealer if self.dealer is not None else (yield from self._draw_for_seats())
+        self.tell("five-elements.event.dealer", seat=dealer)
+        while not (yield from self._deal()):
+            self.tell("five-elements.event.redeal")
+            for cards in (*self.held, self.discards):
+                cards.clear()
+        self.turn = self.next(dealer)
+
+    def _draw_for_seats(self) -> Flow[int]:
+        # Drawing again on a function card comes to the same as drawing from the elements alone.
+        pack = [face for face in DECK if face in ELEMENTS]
+        picks = yield from self.toss(*range(len(pack), len(pack) - self.seats, -1))
+        drawn = [pack.pop(pick) for pick in picks]
+        for seat, card in enumerate(drawn):
+            self.tell("five-elements.event.seat-card", seat=seat, card=card)
+        self.order = tuple(sorted(self.order, key=lambda seat: ELEMENTS.index(drawn[seat])))
+        self.tell("five-elements.event.seated", seats=self.order)
+        self.dealer = self.order[0]
+        return self.dealer
+
+    def _deal(self) -> Flow[bool]:
+        self.piles = ()
+        yield from self._new_stock(DECK)
+        yield from self.deal({seat: self._take(HAND_SIZE) for seat in range(self.seats)})
+        while self.stock:
+            card = yield from self.open(self.stock[0])
+            self.discards += self._take(1)
+            if card in ELEMENTS:
+                self.standing, self.top = PLAIN[card], Move((card,))
+                self.tell("five-elements.event.turned", card=card)
+                return True
+            self.tell("five-elements.event.turned-function", card=card)
+        return False
+
+    def next(self, seat: int) -> int:
+        place = self.order.index(seat) + (1 if self.clockwise else -1)
+        return self.order[place % self.seats]
+
+    def _lay(self, seat: int, move: Move, slots: Sequence[Slot]) -> Flow[None]:
+        before = self.standing
+        play = plays_by_move(before.facing)[move]
+        standing = self.standing = before.after(play, self.settings)
+        self.discards += slots
+        self.top = play.move
+        code, terms = _narration(before.facing, move)
+        self.events.append(Event(code, {**terms, "seat": seat, "pot": standing.pot}))
+        left = len(self.held[seat])
+        if left == 0:
+            yield from self._go_out(seat, play)
+            return
+        if left == 1 and move.alarm:
+            self.tell("five-elements.event.alarm", seat=seat)
+        elif left == 1:
+            self.tell("five-elements.event.forgot", seat=seat, count=ALARM_PENALTY)
+            if standing.again:
+                self.standing = standing.cleared()
+            yield from self._draw(seat, ALARM_PENALTY)
+        if play.kind == "answer":
+            yield from self._act(seat, move.cards[0])
+        else:
+            if not standing.pot:
+                self.tell("five-elements.event.cleared", element=standing.element)
+            self.turn = self.next(seat)
+
+    def _act(self, seat: int, element: Face) -> Flow[None]:
+        """The effect of an element played alone."""
+        if self.standing.again:
+            self.tell("five-elements.event.again", seat=seat)
+            return
+        if element == "metal":
+            self.clockwise = not self.clockwise
+            self.tell("five-elements.event.reversed", seat=seat, clockwise=self.clockwise)
+        target = self.next(seat)
+        if element in ("metal", "fire") or self.standing.strike:
+            self.turn = target
+            return
+        if element == "water":
+            self.tell("five-elements.event.skipped", seat=target)
+        elif element == "wood":
+            self.tell("five-elements.event.wood", seat=target, count=1)
+            yield from self._draw(target, 1)
+        else:
+            yield from self._pick(target)
+        self.turn = self.next(target)
+
+    def _go_out(self, seat: int, play: Play) -> Flow[None]:
+        self.winner, self.turn = seat, None
+        self.tell("five-elements.event.out", seat=seat)
+        if play.kind in PARTING:
+            self.tell("five-elements.event.parting", seat=self.next(seat), count=self.standing.pot)
+            yield from self._draw(self.next(seat), self.standing.pot)
+
+    def _give_way(self, seat: int) -> Flow[None]:
+        """Stop after fire, or take the penalty."""
+        before = self.standing
+        self.standing = before.cleared()
+        if before.again:
+            self.tell("five-elements.event.stop", seat=seat)
+        elif before.strike == "earth":
+            yield from self._pick(seat)
+        else:
+            self.tell("five-elements.event.penalty", seat=seat, count=before.penalty)
+            yield from self._draw(seat, before.penalty)
+        self.turn = self.next(seat)
+
+    def _challenge(self, seat: int) -> Flow[None]:
+        last, stake = self.turns[-2], self.standing.stake
+        self.tell("five-elements.event.challenge", seat=seat, accused=last.seat)
+        bluff = yield from self.declare(last.seat, "bluff", last.held, viewer=seat)
+        self.verdict = Verdict(seat, last.seat, last.move.without_alarm(), bluff), last.held
+        self.standing = self.standing.cleared()
+        code = "five-elements.event.caught" if bluff else "five-elements.event.honest"
+        self.tell(code, seat=seat, accused=last.seat, count=stake)
+        yield from self._draw(last.seat if bluff else seat, stake)
+        self.turn = seat if bluff else self.next(seat)
+
+    def _pick(self, seat: int) -> Flow[None]:
+        """Earth's card: any of the discards but the top one."""
+        if len(self.discards) < 2:
+            self.tell("five-elements.event.earth-stock", seat=seat, count=1)
+            yield from self._draw(seat, 1)
+            return
+        (pick,) = yield from self.toss(len(self.discards) - 1)
+        slot = self.discards.pop(pick)
+        self.held[seat].append(slot)
+        self.tell("five-elements.event.earth", seat=seat, card=self.public[slot])
+
+    def _draw(self, seat: int, count: int) -> Flow[None]:
+        while count:
+            if not self.stock:
+                yield from self._reshuffle()
+            slots = self._take(count)
+            count -= len(slots)
+            yield from self.deal({seat: slots})
+
+    def _take(self, count: int) -> list[Slot]:
+        slots = self.stock[:count]
+        del self.stock[:count]
+        return slots
+
+    def _reshuffle(self) -> Flow[None]:
+        if len(self.discards) < 2 or self.reshuffles == MAX_RESHUFFLES:
+            raise _Exhausted
+        yield from self._new_stock(in_order(self.faces(self.discards[:-1], {})))
+        del self.discards[:-1]
+        self.reshuffles += 1
+        self.tell("five-elements.event.reshuffled", count=len(self.stock))
+
+    def _new_stock(self, faces: tuple[Face, ...]) -> Flow[None]:
+        self.stock = yield from self.shuffle(faces)
+        self.piles += (Pile(range(self.stock[0], self.stock[-1] + 1), faces),)
+
+    def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
+        all_but_one = len(cards) - 1
+        found = [
+            play.alarmed if len(play.move.cards) == all_but_one else play.move
+            for play in open_plays(self.standing.facing, cards)
+        ]
+        return (*found, *self.standing.actions())
+
+    def check(self, seat: int, move: Move, cards: Sequence[Face] | None) -> None:
+        # A bluff is legal, so no rule turns on the cards that stay hidden.
+        reasons.check(self.standing, move)
+
+    def not_held(self, face: Face) -> Refusal:
+        return reasons.refusal("deck", "not-held", card=face)
+
+    def default(self, seat: int, cards: Sequence[Face]) -> Move:
+        return self.standing.actions()[0]
+
+    def fact(self, seat: int, question: str, cards: Sequence[Face]) -> bool:
+        """Whether the play being challenged was a bluff."""
+        last = self.turns[-2]
+        play = plays_by_move(last.facing)[last.move]
+        return passed_over(last.facing, play, open_plays(last.facing, cards)) is not None
+
+    def carry(self) -> Carry | None:
+        if self.dealer is None:
+            return None
+        return self.order, self.order[(self.order.index(self.dealer) + 1) % self.seats]
+
+    def score(self, cards: Revealed) -> Outcome:
+        scores = [0] * self.seats
+        if self.winner is not None:
+            highest = max(VALUES, key=VALUES.__getitem__)
+            for seat, shown in enumerate(cards):
+                unopened = (self.public.get(slot, highest) for slot in self.held[seat])
+                scores[seat] = -points(unopened if shown is None else shown)
+            scores[self.winner] = -sum(scores)
+        return Outcome(self.winner, tuple(scores), tuple(cards))
+
+    def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
+        seen = {**self.public, **known}
+        verdict = None
+        if self.verdict:
+            verdict, slots = self.verdict
+            party = seat in (verdict.challenger, verdict.accused)
+            if party and all(slot in seen for slot in slots):
+                verdict = structs.replace(verdict, cards=in_order(self.faces(slots, known)))
+        hands = self.hands(known)
+        return View(
+            seat=seat,
+            cards=() if seat is None else in_order(filter(None, hands[seat])),
+            hands=hands,
+            moves=tuple(moves),
+            outcome=self.outcome,
+            settings=self.settings,
+            order=self.order,
+            dealer=self.dealer,
+            clockwise=self.clockwise,
+            turn=self.turn,
+            standing=self.standing if self.top else None,
+            stock=len(self.stock),
+            discards=tuple(map(self.public.__getitem__, self.discards)),
+            reshuffles=self.reshuffles,
+            top=self.top,
+            verdict=verdict,
+            turns=self.turns,
+            slots=tuple(map(tuple, self.held)),
+            piles=self.piles,
+            seen=seen,
+        )

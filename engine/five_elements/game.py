@@ -1,0 +1,21 @@
+"""Five Elements Poker as a `Game`."""
+
+from paizhuo.engine.five_elements import bots
+from paizhuo.engine.five_elements.cards import DECK
+from paizhuo.engine.five_elements.flow import FiveElements
+from paizhuo.engine.five_elements.moves import Move, read_move
+from paizhuo.engine.five_elements.rules import HOUSE_RULES, RULES
+from paizhuo.engine.five_elements.view import View
+from paizhuo.engine.game import Game
+
+GAME: Game[Move, View] = Game(
+    name="five-elements",
+    version=1,
+    seats=range(2, 11),
+    deck=DECK,
+    rules=RULES,
+    house_rules=HOUSE_RULES,
+    hand=FiveElements,
+    move=read_move,
+    bots={"easy": bots.easy},
+)

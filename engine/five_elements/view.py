@@ -1,0 +1,139 @@
+"""What one seat sees of a hand of Five Elements."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from paizhuo.engine import hand
+from paizhuo.engine.five_elements import reasons
+from paizhuo.engine.five_elements.moves import Move
+from paizhuo.engine.five_elements.rules import (
+    Facing,
+    Play,
+    Standing,
+    open_plays,
+    passed_over,
+    plays_by_move,
+)
+from paizhuo.engine.game import Settings
+from paizhuo.engine.hand import Event
+from paizhuo.engine.requests import Face, Slot
+
+
+class Turn(Struct, frozen=True):
+    """A move as the whole table saw it. `held` is the seat's slots just before."""
+
+    seat: int
+    facing: Facing
+    move: Move
+    held: tuple[Slot, ...]
+
+
+class Pile(Struct, frozen=True):
+    """A shuffled pile: everyone knows which cards went in, but not which slot has which."""
+
+    slots: range
+    faces: tuple[Face, ...]
+
+
+class Challenge(Struct, frozen=True):
+    """A play that the seat to move may challenge. The loser would draw `stake` cards."""
+
+    accused: int
+    move: Move
+    stake: int
+
+
+class Verdict(Struct, frozen=True):
+    """How a challenge ended. `cards` is the hand shown, or None to a viewer who did not see it."""
+
+    challenger: int
+    accused: int
+    move: Move
+    bluff: bool
+    cards: tuple[Face, ...] | None = None
+
+
+class View(hand.View[Move], frozen=True, kw_only=True):
+    settings: Settings
+    order: tuple[int, ...]
+    """The seats as they sit, clockwise."""
+    dealer: int | None
+    clockwise: bool
+    turn: int | None
+    """Whose turn it is: None before the first and after the last."""
+    standing: Standing | None
+    """None until an element has been turned up."""
+    stock: int
+    """How many cards it has."""
+    discards: tuple[Face, ...]
+    """Bottom card first."""
+    reshuffles: int
+    top: Move | None
+    """The last play, or the card turned up."""
+    verdict: Verdict | None
+    """The last challenge, until its challenger moves again."""
+    turns: tuple[Turn, ...]
+    """Every move so far."""
+    slots: tuple[tuple[Slot, ...], ...]
+    """The slot of each card of `hands`."""
+    piles: tuple[Pile, ...]
+    """The deck, then each stock rebuilt from the discards."""
+    seen: Mapping[Slot, Face]
+    """Every face that this viewer has seen."""
+
+    @property
+    def facing(self) -> Facing | None:
+        return self.standing.facing if self.standing else None
+
+    @property
+    def answers(self) -> tuple[Face, ...]:
+        """The elements that answer what is faced."""
+        return self.standing.facing.answers if self.standing else ()
+
+    @property
+    def pot(self) -> int:
+        return self.standing.pot if self.standing else 0
+
+    @property
+    def situation(self) -> Event | None:
+        """What the seat to move faces, what answers it and why, and the cost of not answering."""
+        return reasons.faced(self.standing) if self.standing and self.turn is not None else None
+
+    @property
+    def challenge(self) -> Challenge | None:
+        if self.turn is None or not (self.standing and self.standing.stake):
+            return None
+        return Challenge(self.turns[-1].seat, self.turns[-1].move, self.standing.stake)
+
+    @property
+    def table(self) -> Standing:
+        """`standing`, for callers who know that play has begun."""
+        if self.standing is None:
+            raise ValueError("play has not begun")
+        return self.standing
+
+    def neighbour(self, seat: int, steps: int = 1) -> int:
+        """The seat so many places on in the direction of play."""
+        place = self.order.index(seat) + (steps if self.clockwise else -steps)
+        return self.order[place % len(self.order)]
+
+    # Each of these takes one of `moves`, with or without its alarm.
+
+    def play(self, move: Move) -> Play | None:
+        """What a move lays, and leaves for the next player. None if it lays nothing."""
+        return plays_by_move(self.table.facing)[move] if move.cards else None
+
+    def kind(self, move: Move) -> str:
+        """A play's `Kind`, or else draw, stop or challenge."""
+        play = self.play(move)
+        return play.kind if play else move.action
+
+    def bluff(self, move: Move) -> Event | None:
+        """Why the move would be a bluff, or None if it is honest."""
+        play, facing = self.play(move), self.table.facing
+        passed = play and passed_over(facing, play, open_plays(facing, self.cards))
+        return reasons.bluff(passed) if passed else None
+
+    def label(self, move: Move) -> Event:
+        return reasons.label(self.table, move)
