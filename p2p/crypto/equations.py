@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.p2p.crypto.group import IDENTITY, Point, dot
+from paizhuo.p2p.crypto.group import IDENTITY, Point, Term, evaluate
 
-Term: TypeAlias = tuple[int, Point]
 # An equation with everything moved to one side: it holds when Σ k·P is the identity.
 Equation: TypeAlias = Sequence[Term]
 
@@ -17,14 +16,6 @@ def times(factor: int, scalars: Iterable[int], points: Iterable[Point]) -> list[
     return [(factor * k, point) for k, point in zip(scalars, points, strict=True)]
 
 
-def _holds(terms: Iterable[Term]) -> bool:
-    # Collecting like terms first makes each distinct point cost one multiplication.
-    collected: dict[Point, int] = {}
-    for k, point in terms:
-        collected[point] = collected.get(point, 0) + k
-    return dot(collected.values(), collected) == IDENTITY
-
-
 def _hold_together(equations: Iterable[Equation]) -> bool:
     # Errors in two equations cancel only if the prover guessed a weight, so each gets its own,
     # drawn from the OS after the proof has arrived.
@@ -32,7 +23,7 @@ def _hold_together(equations: Iterable[Equation]) -> bool:
     for equation in equations:
         weight = 1 + secrets.randbits(128)
         terms += [(weight * k, point) for k, point in equation]
-    return _holds(terms)
+    return evaluate(terms) == IDENTITY
 
 
 def require(equations: Mapping[str, Equation], *, batch: bool = False) -> None:
@@ -44,5 +35,5 @@ def require(equations: Mapping[str, Equation], *, batch: bool = False) -> None:
     if batch and _hold_together(equations.values()):
         return
     for name, equation in equations.items():
-        if not _holds(equation):
+        if evaluate(equation) != IDENTITY:
             raise Invalid(name)

@@ -9,7 +9,7 @@ they only ever get a copy. The shared context is never written to, so any thread
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 from btclib_secp256k1 import CData, ffi, lib
 from btclib_secp256k1.context import ctx as _context
@@ -21,6 +21,9 @@ Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
+Term: TypeAlias = tuple[int, "Point"]
+
+_ZERO = bytes(SCALAR_SIZE)
 _PARSED = ffi.typeof("secp256k1_pubkey *")
 _COMPRESSED = ffi.typeof(f"unsigned char[{POINT_SIZE}]")
 _UNCOMPRESSED = ffi.typeof("unsigned char[65]")
@@ -64,7 +67,7 @@ class Point:
         return bytes(self) == bytes(other)
 
     def __hash__(self) -> int:
-        return hash(self._encoded or bytes(self))
+        return hash(bytes(self))
 
     def __add__(self, other: "Point") -> "Point":
         return total((self, other))
@@ -104,9 +107,7 @@ def encode_scalar(k: int) -> bytes:
     return (k % Q).to_bytes(SCALAR_SIZE)
 
 
-def total(points: Iterable[Point]) -> Point:
-    """The sum. Much faster than repeated `+`, which pays for a field inversion each time."""
-    terms = [point._parsed for point in points if point._parsed is not None]
+def _sum(terms: list[CData]) -> Point:
     out = ffi.new(_PARSED)
     # With valid operands, the only failure is a sum that is the identity.
     if terms and lib.secp256k1_ec_pubkey_combine(_context, out, terms, len(terms)):
@@ -114,32 +115,24 @@ def total(points: Iterable[Point]) -> Point:
     return IDENTITY
 
 
+def total(points: Iterable[Point]) -> Point:
+    """The sum. Much faster than repeated `+`, which pays for a field inversion each time."""
+    return _sum([point._parsed for point in points if point._parsed is not None])
+
+
 def mul_secret(k: int, point: Point) -> Point:
     """k·point, by libsecp256k1's constant-time routines unless the result is the identity."""
     if point._parsed is None or k % Q == 0:
         return IDENTITY
-    out = ffi.new(_PARSED)
+    scalar, out = encode_scalar(k), ffi.new(_PARSED)
     if point is G:
-        _done(lib.secp256k1_ec_pubkey_create(_context, out, encode_scalar(k)))
+        _done(lib.secp256k1_ec_pubkey_create(_context, out, scalar))
         return Point(out)
     # ECDH is the only way in to the constant-time routine; this "hash" copies out x and y.
     copy_xy = lib.btclib_secp256k1_ecdh_hash_function_xy
     sec1 = ffi.new(_UNCOMPRESSED, b"\x04")
-    _done(
-        lib.secp256k1_ecdh(_context, sec1 + 1, point._parsed, encode_scalar(k), copy_xy, ffi.NULL)
-    )
+    _done(lib.secp256k1_ecdh(_context, sec1 + 1, point._parsed, scalar, copy_xy, ffi.NULL))
     _done(lib.secp256k1_ec_pubkey_parse(_context, out, sec1, len(sec1)))
-    return Point(out)
-
-
-def mul(k: int, point: Point) -> Point:
-    """k·point for a public k: the time taken depends on it."""
-    if point._parsed is None or k % Q == 0:
-        return IDENTITY
-    if point is G:
-        return mul_secret(k, G)  # It has precomputed tables, so it is also the faster.
-    out = ffi.new(_PARSED, point._parsed[0])
-    _done(lib.secp256k1_ec_pubkey_tweak_mul(_context, out, encode_scalar(k)))
     return Point(out)
 
 
@@ -148,6 +141,25 @@ def dot_secret(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     return total(mul_secret(k, point) for k, point in zip(scalars, points, strict=True))
 
 
-def dot(scalars: Iterable[int], points: Iterable[Point]) -> Point:
-    """Σ k_i·P_i for public scalars."""
-    return total(mul(k, point) for k, point in zip(scalars, points, strict=True))
+def evaluate(terms: Iterable[Term]) -> Point:
+    """Σ k·P for public scalars: the time taken depends on them.
+
+    Terms that name the same `Point` object cost one multiplication between them. The library
+    offers nothing faster for a long sum than a multiplication for each point.
+    """
+    collected: dict[CData, int] = {}
+    for k, point in terms:
+        collected[point._parsed] = collected.get(point._parsed, 0) + k
+    products = []
+    for parsed, k in collected.items():
+        scalar = encode_scalar(k)
+        if parsed is not None and scalar != _ZERO:
+            product = ffi.new(_PARSED, parsed[0])
+            _done(lib.secp256k1_ec_pubkey_tweak_mul(_context, product, scalar))
+            products.append(product)
+    return _sum(products)
+
+
+def mul(k: int, point: Point) -> Point:
+    """k·point for a public k."""
+    return evaluate([(k, point)])

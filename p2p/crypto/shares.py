@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from paizhuo.p2p.crypto.equations import require, times
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.p2p.crypto.group import IDENTITY, G, Point, dot, mul_secret
+from paizhuo.p2p.crypto.group import IDENTITY, G, Point, evaluate, mul_secret
 from paizhuo.p2p.crypto.hashing import Context, h, hs, secret
 from paizhuo.p2p.crypto.wire import pack, unpack
 
@@ -27,7 +27,7 @@ def prove_shares(seed: bytes, ctx: Context, k: int, key: Point, bases: Sequence[
     shares = [mul_secret(k, base) for base in bases]
     t, u = _statement(ctx, key, bases, shares)
     w = secret(seed, t, "w")
-    on_g, on_bases = mul_secret(w, G), mul_secret(w, dot(u, bases))
+    on_g, on_bases = mul_secret(w, G), mul_secret(w, evaluate(zip(u, bases, strict=True)))
     return pack([*shares, on_g, on_bases], [w + hs(t, "e", on_g, on_bases) * k])
 
 

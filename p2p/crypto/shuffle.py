@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TypeAlias
 
-from paizhuo.p2p.crypto.equations import Term, require, times
+from paizhuo.p2p.crypto.equations import require, times
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.p2p.crypto.group import G, Point, Q, dot_secret, mul_secret
+from paizhuo.p2p.crypto.group import G, Point, Q, Term, dot_secret, mul_secret
 from paizhuo.p2p.crypto.hashing import Context, face_point, generator, h, hs, secret
 from paizhuo.p2p.crypto.wire import pack, unpack
 
@@ -29,7 +29,10 @@ class Mix:
 
 def public_pile(faces: Iterable[str], table_key: Point) -> list[Card]:
     """The named faces as cards that anyone can compute, and so read: where every pile starts."""
-    return [(G, face_point(name) + table_key) for name in faces]
+    names = list(faces)
+    # Copies of a face share one object, which the first shuffle's verifier multiplies once.
+    cards = {name: (G, face_point(name) + table_key) for name in set(names)}
+    return [cards[name] for name in names]
 
 
 def encode_cards(cards: Iterable[Card]) -> bytes:
