@@ -86,7 +86,7 @@ class LocalDealer(Generic[M, V]):
         return History(self._run.start, tuple(self._run.answers), dict(self._faces), revealed)
 
     def cards(self, seat: int) -> list[Face]:
-        return [self._faces[slot] for slot in self.hand.held[seat]]
+        return self.hand.faces(self.hand.held[seat], self._faces)
 
     def moves(self, seat: int) -> Sequence[M]:
         return self.hand.moves(seat, self.cards(seat)) if seat in self.waiting else ()
@@ -132,7 +132,7 @@ class LocalDealer(Generic[M, V]):
             elif isinstance(request, Toss):
                 answer = next(self._tosses, None) or list(map(self._rng.randrange, request.bounds))
             elif isinstance(request, Declare):
-                cards = [self._faces[slot] for slot in request.slots]
+                cards = self.hand.faces(request.slots, self._faces)
                 answer = self.hand.fact(request.seat, request.question, cards)
             self._run.answer(answer)
 
@@ -142,7 +142,7 @@ class LocalDealer(Generic[M, V]):
         if isinstance(request, Shuffle):
             self._shuffle(request)
         for seat, slots in shown(request):
-            self._known[seat].update({slot: self._faces[slot] for slot in slots})
+            self._known[seat].update(zip(slots, self.hand.faces(slots, self._faces), strict=True))
 
     def _shuffle(self, pile: Shuffle) -> None:
         fixed = Counter(self._faces[slot] for slot in pile.slots if slot in self._faces)
