@@ -1,0 +1,112 @@
+"""What one seat's cards allow it to do with a card on offer."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from msgspec import Struct
+
+from paizhuo.engine.four_colours.cards import (
+    DISCARDABLE,
+    GENERALS,
+    LAID_SHIFT,
+    ONE,
+    holds,
+    pack,
+)
+from paizhuo.engine.four_colours.counting import pack_table, with_winning, worths
+from paizhuo.engine.four_colours.melds import CLAIMS, Claim, Meld
+from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
+from paizhuo.engine.requests import Face
+
+
+class Offer(Struct, frozen=True):
+    """The card on offer, and the seat that drew or discarded it."""
+
+    card: Face
+    seat: int
+    drawn: bool
+
+    def may_chow(self, seat: int, seats: int) -> bool:
+        if seat == self.seat:
+            return self.drawn
+        return seat == (self.seat + 1) % seats and self.card not in GENERALS
+
+    def binds(self, seat: int) -> bool:
+        """Whether this is a general that the seat must take unless someone wins or kongs."""
+        return seat == self.seat and self.card in GENERALS
+
+
+class Holding(Struct, frozen=True):
+    """A seat's hand and table melds, reduced to what the rules ask about them."""
+
+    packed: int
+    """The hand, and the generals taken alone."""
+    size: int
+    """How many cards are in the hand."""
+    table_hu: int
+    """The hu of the other table melds."""
+    rules: Rules
+
+    @classmethod
+    def of(cls, cards: Sequence[Face], table: Sequence[Meld], rules: Rules) -> Self:
+        generals, hu = pack_table(table)
+        return cls(pack(cards) + generals, len(cards), hu, rules)
+
+    def hu(self) -> int:
+        """Table melds plus the best melds in the hand, loose cards ignored."""
+        return self.table_hu + worths(self.rules, 0).total(self.packed)
+
+    def worth(self, winning: Face | None = None) -> int:
+        """The hu if every card melds, and otherwise that less `LOOSE` for each loose card."""
+        packed = with_winning(self.packed, winning) if winning else self.packed
+        return self.table_hu + worths(self.rules).total(packed)
+
+    def wins(self, winning: Face | None) -> bool:
+        return self.worth(winning) >= WINNING_HU
+
+    def can_discard(self) -> bool:
+        """Whether a discard is possible and would leave a card in the hand."""
+        return self.size > 1 and self.packed & DISCARDABLE != 0
+
+    def fouls(self) -> bool:
+        return not self.packed & DISCARDABLE and self.hu() < WINNING_HU
+
+    def must_win(self, general: Face) -> bool:
+        return not self.can_discard() and self.wins(general)
+
+    def without(self, card: Face) -> "Holding":
+        return Holding(self.packed - ONE[card], self.size - 1, self.table_hu, self.rules)
+
+    def taking(self, general: Face) -> "Holding":
+        packed = self.packed + (1 << LAID_SHIFT[general])
+        return Holding(packed, self.size, self.table_hu, self.rules)
+
+    def laying(self, claim: Claim) -> "Holding":
+        return Holding(
+            self.packed - claim.needs,
+            self.size - len(claim.move.cards),
+            self.table_hu + self.rules.hu(claim.kind),
+            self.rules,
+        )
+
+    def allows(self, claim: Claim) -> bool:
+        """Whether a claim whose cards are held may be made."""
+        after = self.laying(claim)
+        if claim.kind == "pair" and (is_barred(claim, self.rules) or after.hu() < WINNING_HU):
+            return False
+        return after.can_discard()
+
+    def claims(self, card: Face, *, chow: bool) -> list[Claim]:
+        """Every legal way to meld a card short of winning, in the order of `CLAIMS`."""
+        return [
+            claim
+            for claim in CLAIMS[card]
+            if (chow or claim.move.kind != "chow")
+            and holds(self.packed, claim.needs)
+            and self.allows(claim)
+        ]
+
+
+def is_barred(claim: Claim, rules: Rules) -> bool:
+    """Whether a house rule says that this is no meld."""
+    return claim.kind == "pair" and not rules.soldier_pairs and claim.cards[0][1] == "P"
