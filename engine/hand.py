@@ -140,11 +140,10 @@ class Hand(ABC, Generic[M, V]):
 
     def deal(self, slots: Mapping[int, Sequence[Slot]]) -> Flow[None]:
         """Put slots into hands. A slot that is already public stays so."""
-        hidden = {
-            seat: unseen
-            for seat, dealt in slots.items()
-            if (unseen := [slot for slot in dealt if slot not in self.public])
-        }
+        public, hidden = self.public, {}
+        for seat, dealt in slots.items():
+            if unseen := [slot for slot in dealt if slot not in public]:
+                hidden[seat] = unseen
         if hidden:
             yield Deal(hidden)
         for seat, dealt in slots.items():
@@ -163,9 +162,9 @@ class Hand(ABC, Generic[M, V]):
     def choose(self, seat: int, *, routine: bool = False) -> Flow[tuple[M, Sequence[Slot]]]:
         """A seat's move and the slots that it laid, which are now public and out of its hand."""
         move, slots = yield Choose(seat, routine)
-        for slot, face in zip(slots, move.cards, strict=True):
-            self.held[seat].remove(slot)
-            self.public[slot] = face
+        for place, face in enumerate(move.cards):
+            self.held[seat].remove(slots[place])
+            self.public[slots[place]] = face
         return move, slots
 
     def sealed(self, seats: Sequence[int]) -> Flow[Mapping[int, M]]:
@@ -182,16 +181,20 @@ class Hand(ABC, Generic[M, V]):
 
     def faces(self, slots: Sequence[Slot], known: Known) -> list[Face]:
         """The faces of slots that are all either known or public."""
-        public = self.public
-        return [known.get(slot) or public[slot] for slot in slots]
+        try:
+            return [known[slot] for slot in slots]
+        except KeyError:
+            return [known.get(slot) or self.public[slot] for slot in slots]
 
     def hands(self, known: Known) -> tuple[tuple[Face | None, ...], ...]:
         """`View.hands` for a viewer who knows this much."""
-        seen = {**self.public, **known}.get
-        revealed = self.outcome.cards if self.outcome else [None] * self.seats
-        return tuple(
-            cards or tuple(map(seen, held)) for cards, held in zip(revealed, self.held, strict=True)
-        )
+        public, unknown, hands = self.public.get, known.keys().isdisjoint, []
+        for held in self.held:
+            faces = map(public, held)
+            hands.append(tuple(faces if unknown(held) else map(known.get, held, faces)))
+        if self.outcome:
+            hands = [cards or hand for cards, hand in zip(self.outcome.cards, hands, strict=True)]
+        return tuple(hands)
 
     def lay(self, seat: int, move: M, known: Known) -> list[Slot]:
         """Check a move against the seat's hand, and pick the slots that it would lay."""
@@ -199,13 +202,15 @@ class Hand(ABC, Generic[M, V]):
         cards = self.faces(held, known)
         slots: list[Slot] = []
         for face in move.cards:
-            copies = [
-                s for s, card in zip(held, cards, strict=True) if card == face and s not in slots
-            ]
-            if not copies:
+            pick, place = None, -1
+            for _ in range(cards.count(face)):
+                slot = held[place := cards.index(face, place + 1)]
+                # Of two copies, laying the one that all have seen gives less away.
+                if slot not in slots and (pick is None or slot in self.public):
+                    pick = slot
+            if pick is None:
                 raise self.not_held(face)
-            # Of two copies, laying the one that all have seen gives less away.
-            slots.append(next(filter(self.public.__contains__, copies), copies[0]))
+            slots.append(pick)
         self.check(seat, move, cards)
         return slots
 

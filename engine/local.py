@@ -35,6 +35,8 @@ class LocalDealer(Generic[M, V]):
         self._tosses = iter(tosses)
         self._known = [{slot: self._faces[slot] for slot in held} for held in self.hand.held]
         self._sealed: dict[int, M] = {}
+        self.waiting: tuple[int, ...] = ()
+        """The seats that must move now."""
         for answer in past:
             self._serve_secrets()
             self._run.answer(answer)
@@ -63,12 +65,6 @@ class LocalDealer(Generic[M, V]):
     def rewind(cls, history: History[M, V], index: int, rng: Random) -> Self:
         """Take a hand up again at a `Moment.index`. Cards that never came out are drawn anew."""
         return cls(history.start, rng, history.faces, past=history.answers[:index])
-
-    @property
-    def waiting(self) -> tuple[int, ...]:
-        """The seats that must move now."""
-        seats = movers(self._run.request)
-        return tuple(s for s in seats if s not in self._sealed) if self._sealed else seats
 
     @property
     def routine(self) -> bool:
@@ -104,7 +100,8 @@ class LocalDealer(Generic[M, V]):
         request = self._run.request
         if isinstance(request, Sealed):
             self._sealed[seat] = move
-            if len(self._sealed) < len(request.seats):
+            self.waiting = tuple(other for other in self.waiting if other != seat)
+            if self.waiting:
                 return
             moves, self._sealed = self._sealed, {}
             self._run.answer({seat: moves[seat] for seat in request.seats})
@@ -121,10 +118,10 @@ class LocalDealer(Generic[M, V]):
 
     def _serve(self) -> None:
         """Answer requests until one needs a move or the hand ends."""
-        while not isinstance(request := self._run.request, Choose | Sealed):
+        while not (waiting := movers(request := self._run.request)):
             if request is None:
                 self.hand.finish([tuple(self.cards(seat)) for seat in range(self.hand.seats)])
-                return
+                break
             self._serve_secrets()
             answer: Any = None
             if isinstance(request, Open):
@@ -135,6 +132,7 @@ class LocalDealer(Generic[M, V]):
                 cards = self.hand.faces(request.slots, self._faces)
                 answer = self.hand.fact(request.seat, request.question, cards)
             self._run.answer(answer)
+        self.waiting = waiting
 
     def _serve_secrets(self) -> None:
         """Do the part of a request that leaves no trace in its answer."""
@@ -142,12 +140,15 @@ class LocalDealer(Generic[M, V]):
         if isinstance(request, Shuffle):
             self._shuffle(request)
         for seat, slots in shown(request):
-            self._known[seat].update(zip(slots, self.hand.faces(slots, self._faces), strict=True))
+            known = self._known[seat]
+            for slot in slots:
+                known[slot] = self._faces.get(slot) or self.hand.public[slot]
 
     def _shuffle(self, pile: Shuffle) -> None:
         fixed = Counter(self._faces[slot] for slot in pile.slots if slot in self._faces)
-        if surplus := fixed - Counter(pile.faces):
+        faces = Counter(pile.faces)
+        if surplus := fixed - faces:
             raise ValueError(f"the script needs cards that the pile lacks: {dict(surplus)}")
-        rest = list((Counter(pile.faces) - fixed).elements())
+        rest = list((faces - fixed).elements())
         self._rng.shuffle(rest)
         self._faces.update(zip([s for s in pile.slots if s not in self._faces], rest, strict=True))

@@ -59,6 +59,8 @@ class FiveElements(Hand[Move, View]):
         """Top card first."""
         self.discards: list[Slot] = []
         """Top card last."""
+        self.discarded: list[Face] = []
+        """Their faces, kept in step so that a view need not look each one up."""
         self.piles: tuple[Pile, ...] = ()
         self.reshuffles = 0
         self.turns: tuple[Turn, ...] = ()
@@ -74,7 +76,7 @@ class FiveElements(Hand[Move, View]):
             while (seat := self.turn) is not None:
                 held = tuple(self.held[seat])
                 move, slots = yield from self.choose(seat)
-                self.turns += (Turn(seat, self.standing.facing, move, held),)
+                self.turns += (Turn(seat, self.standing.facing, move, held, tuple(slots)),)
                 if self.verdict and self.verdict[0].challenger == seat:
                     self.verdict = None
                 if slots:
@@ -98,7 +100,7 @@ class FiveElements(Hand[Move, View]):
         self.tell("five-elements.event.dealer", seat=dealer)
         while not (yield from self._deal()):
             self.tell("five-elements.event.redeal")
-            for cards in (*self.held, self.discards):
+            for cards in (*self.held, self.discards, self.discarded):
                 cards.clear()
         self.turn = self.next(dealer)
 
@@ -115,13 +117,17 @@ class FiveElements(Hand[Move, View]):
         return self.dealer
 
     def _deal(self) -> Flow[bool]:
-        self.piles = ()
-        yield from self._new_stock(DECK)
+        self.stock = yield from self.shuffle(DECK)
+        slots, faces = self.stock.copy(), list(DECK)
         yield from self.deal({seat: self._take(HAND_SIZE) for seat in range(self.seats)})
         while self.stock:
-            card = yield from self.open(self.stock[0])
-            self.discards += self._take(1)
+            card = yield from self.open(slot := self.stock.pop(0))
+            self.discards.append(slot)
+            self.discarded.append(card)
+            slots.remove(slot)
+            faces.remove(card)
             if card in ELEMENTS:
+                self.piles = (Pile(tuple(slots), tuple(faces)),)
                 self.standing, self.top = PLAIN[card], Move((card,))
                 self.tell("five-elements.event.turned", card=card)
                 return True
@@ -137,6 +143,7 @@ class FiveElements(Hand[Move, View]):
         play = plays_by_move(before.facing)[move]
         standing = self.standing = before.after(play, self.settings)
         self.discards += slots
+        self.discarded += move.cards
         self.top = play.move
         code, terms = _narration(before.facing, move)
         self.events.append(Event(code, {**terms, "seat": seat, "pot": standing.pot}))
@@ -217,9 +224,8 @@ class FiveElements(Hand[Move, View]):
             yield from self._draw(seat, 1)
             return
         (pick,) = yield from self.toss(len(self.discards) - 1)
-        slot = self.discards.pop(pick)
-        self.held[seat].append(slot)
-        self.tell("five-elements.event.earth", seat=seat, card=self.public[slot])
+        self.held[seat].append(self.discards.pop(pick))
+        self.tell("five-elements.event.earth", seat=seat, card=self.discarded.pop(pick))
 
     def _draw(self, seat: int, count: int) -> Flow[None]:
         while count:
@@ -237,14 +243,12 @@ class FiveElements(Hand[Move, View]):
     def _reshuffle(self) -> Flow[None]:
         if len(self.discards) < 2 or self.reshuffles == MAX_RESHUFFLES:
             raise _Exhausted
-        yield from self._new_stock(in_order(self.faces(self.discards[:-1], {})))
-        del self.discards[:-1]
+        faces = in_order(self.discarded[:-1])
+        self.stock = yield from self.shuffle(faces)
+        self.piles += (Pile(tuple(self.stock), faces),)
+        del self.discards[:-1], self.discarded[:-1]
         self.reshuffles += 1
         self.tell("five-elements.event.reshuffled", count=len(self.stock))
-
-    def _new_stock(self, faces: tuple[Face, ...]) -> Flow[None]:
-        self.stock = yield from self.shuffle(faces)
-        self.piles += (Pile(range(self.stock[0], self.stock[-1] + 1), faces),)
 
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
         all_but_one = len(cards) - 1
@@ -286,12 +290,11 @@ class FiveElements(Hand[Move, View]):
         return Outcome(self.winner, tuple(scores), tuple(cards))
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
-        seen = {**self.public, **known}
         verdict = None
         if self.verdict:
             verdict, slots = self.verdict
             party = seat in (verdict.challenger, verdict.accused)
-            if party and all(slot in seen for slot in slots):
+            if party and all(slot in known or slot in self.public for slot in slots):
                 verdict = structs.replace(verdict, cards=in_order(self.faces(slots, known)))
         hands = self.hands(known)
         return View(
@@ -307,12 +310,11 @@ class FiveElements(Hand[Move, View]):
             turn=self.turn,
             standing=self.standing if self.top else None,
             stock=len(self.stock),
-            discards=tuple(map(self.public.__getitem__, self.discards)),
+            discards=tuple(self.discarded),
             reshuffles=self.reshuffles,
             top=self.top,
             verdict=verdict,
             turns=self.turns,
             slots=tuple(map(tuple, self.held)),
             piles=self.piles,
-            seen=seen,
         )

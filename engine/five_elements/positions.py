@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from paizhuo.engine.errors import NotationError, Refusal
 from paizhuo.engine.five_elements import reasons
-from paizhuo.engine.five_elements.cards import COPIES, DECK, ELEMENTS
+from paizhuo.engine.five_elements.cards import COPIES, DECK, ELEMENTS, in_order
 from paizhuo.engine.five_elements.flow import FiveElements
 from paizhuo.engine.five_elements.game import GAME
 from paizhuo.engine.five_elements.moves import Move, read_cards, read_moves
@@ -191,14 +191,18 @@ def position(
         hand.held = [hand.new_slots(len(cards)) for cards in held]
         hand.discards = hand.new_slots(len(pile))
         hand.stock = hand.new_slots(len(top) + under)
-        hand.public = {slot: faces[slot] for slot in hand.discards}
-        hand.piles, hand.reshuffles = (Pile(range(len(DECK)), DECK),), reshuffles
+        hand.discarded = list(pile)
+        hand.public = dict(zip(hand.discards, pile, strict=True))
+        hidden = tuple(slot for slot in faces if slot not in hand.public)
+        hand.piles = (Pile(hidden, in_order(hand.faces(hidden, faces))),)
+        hand.reshuffles = reshuffles
         hand.dealer, hand.turn, hand.clockwise = seats - 1, turn, clockwise
         hand.standing, hand.top = standing, played.top
         if standing.stake:
             accused = (turn - (1 if clockwise else -1)) % seats
-            slots = (*hand.held[accused], *hand.discards[-len(played.top.cards) :])
-            hand.turns = (Turn(accused, played.faced.facing, played.top, slots),)
+            laid = tuple(hand.discards[-len(played.top.cards) :])
+            before = (*hand.held[accused], *laid)
+            hand.turns = (Turn(accused, played.faced.facing, played.top, before, laid),)
         return hand
 
     return LocalDealer(start, rng, faces, [[pick] for pick in picks])

@@ -1,6 +1,7 @@
 """What one seat sees of a hand of Five Elements."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -21,18 +22,19 @@ from paizhuo.engine.requests import Face, Slot
 
 
 class Turn(Struct, frozen=True):
-    """A move as the whole table saw it. `held` is the seat's slots just before."""
+    """A move as the whole table saw it. `held` is the seat's slots just before it."""
 
     seat: int
     facing: Facing
     move: Move
     held: tuple[Slot, ...]
+    laid: tuple[Slot, ...]
 
 
 class Pile(Struct, frozen=True):
-    """A shuffled pile: everyone knows which cards went in, but not which slot has which."""
+    """Cards shuffled face down: all know which they are, but not which slot has which."""
 
-    slots: range
+    slots: Sequence[Slot]
     faces: tuple[Face, ...]
 
 
@@ -78,9 +80,7 @@ class View(hand.View[Move], frozen=True, kw_only=True):
     slots: tuple[tuple[Slot, ...], ...]
     """The slot of each card of `hands`."""
     piles: tuple[Pile, ...]
-    """The deck, then each stock rebuilt from the discards."""
-    seen: Mapping[Slot, Face]
-    """Every face that this viewer has seen."""
+    """The deck less the cards turned up, then each stock rebuilt from the discards."""
 
     @property
     def facing(self) -> Facing | None:
@@ -117,6 +117,24 @@ class View(hand.View[Move], frozen=True, kw_only=True):
         """The seat so many places on in the direction of play."""
         place = self.order.index(seat) + (steps if self.clockwise else -steps)
         return self.order[place % len(self.order)]
+
+    def unseen(self) -> list[Pile]:
+        """What is left of each pile without the cards that this viewer has seen.
+
+        These slots are the unknown cards of `hands` and, last of all, the stock.
+        """
+        seen: dict[Slot, Face | None] = {}
+        for slots, cards in zip(self.slots, self.hands, strict=True):
+            seen.update(zip(slots, cards, strict=True))
+        for turn in self.turns:
+            seen.update(zip(turn.laid, turn.move.cards, strict=True))
+        piles = []
+        for pile in self.piles:
+            faces = Counter(pile.faces)
+            faces.subtract(filter(None, map(seen.get, pile.slots)))
+            hidden = tuple(slot for slot in pile.slots if not seen.get(slot))
+            piles.append(Pile(hidden, tuple(faces.elements())))
+        return piles
 
     # Each of these takes one of `moves`, with or without its alarm.
 
