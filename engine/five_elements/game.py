@@ -1,6 +1,6 @@
 """Five Elements Poker as a `Game`."""
 
-from paizhuo.engine.five_elements import bots
+from paizhuo.engine.five_elements import bots, search
 from paizhuo.engine.five_elements.cards import DECK
 from paizhuo.engine.five_elements.flow import FiveElements
 from paizhuo.engine.five_elements.moves import Move, read_move
@@ -17,5 +17,6 @@ GAME: Game[Move, View] = Game(
     house_rules=HOUSE_RULES,
     hand=FiveElements,
     move=read_move,
-    bots={"easy": bots.easy},
+    bots={"easy": bots.easy, "normal": bots.normal, "hard": search.hard},
+    advise=search.advise,
 )

@@ -113,26 +113,37 @@ class View(hand.View[Move], frozen=True, kw_only=True):
             raise ValueError("play has not begun")
         return self.standing
 
+    @property
+    def mover(self) -> int:
+        """`turn`, for callers who know that play is under way."""
+        if self.turn is None:
+            raise ValueError("it is nobody's turn")
+        return self.turn
+
     def neighbour(self, seat: int, steps: int = 1) -> int:
         """The seat so many places on in the direction of play."""
         place = self.order.index(seat) + (steps if self.clockwise else -steps)
         return self.order[place % len(self.order)]
+
+    def seen(self) -> dict[Slot, Face]:
+        """The face of each slot that has been laid, or that this viewer knows in a hand."""
+        seen: dict[Slot, Face] = {}
+        for slots, cards in zip(self.slots, self.hands, strict=True):
+            seen.update({slot: card for slot, card in zip(slots, cards, strict=True) if card})
+        for turn in self.turns:
+            seen.update(zip(turn.laid, turn.move.cards, strict=True))
+        return seen
 
     def unseen(self) -> list[Pile]:
         """What is left of each pile without the cards that this viewer has seen.
 
         These slots are the unknown cards of `hands` and, last of all, the stock.
         """
-        seen: dict[Slot, Face | None] = {}
-        for slots, cards in zip(self.slots, self.hands, strict=True):
-            seen.update(zip(slots, cards, strict=True))
-        for turn in self.turns:
-            seen.update(zip(turn.laid, turn.move.cards, strict=True))
-        piles = []
+        seen, piles = self.seen(), []
         for pile in self.piles:
             faces = Counter(pile.faces)
             faces.subtract(filter(None, map(seen.get, pile.slots)))
-            hidden = tuple(slot for slot in pile.slots if not seen.get(slot))
+            hidden = tuple(slot for slot in pile.slots if slot not in seen)
             piles.append(Pile(hidden, tuple(faces.elements())))
         return piles
 

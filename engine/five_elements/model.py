@@ -1,0 +1,152 @@
+"""A hand with every card face up, stripped down so that a search can play thousands.
+
+What may be played comes from `rules`. The order of turns and draws repeats `flow` without its
+slots and events, and a test plays the two side by side.
+"""
+
+from collections.abc import Sequence
+from math import exp, log
+from random import Random
+
+from paizhuo.engine.five_elements.cards import ELEMENTS, FACES, points
+from paizhuo.engine.five_elements.odds import CHALLENGE_RATE
+from paizhuo.engine.five_elements.rules import (
+    ALARM_PENALTY,
+    MAX_RESHUFFLES,
+    PARTING,
+    Play,
+    open_plays,
+)
+from paizhuo.engine.five_elements.view import View
+from paizhuo.engine.requests import Face
+
+# These and the weights of `strength` are regressions on hands that `Model.run` played at four seats.
+_TO_MOVE = 1.36
+_LOSS = 3.9
+_LOSS_A_POINT = 0.6
+"""A loser ends with about `_LOSS` points, and this share of the points held now."""
+
+_FUNCTION = frozenset(FACES) - frozenset(ELEMENTS)
+
+
+class Model:
+    def __init__(self, view: View, hands: list[list[Face]], stock: list[Face], rng: Random) -> None:
+        """`stock` has its top card last."""
+        self.hands = [cards.copy() for cards in hands]
+        self.stock = stock.copy()
+        self.discards = list(view.discards)
+        self.reshuffles = view.reshuffles
+        self.settings = view.settings
+        self.order = view.order
+        self.step = 1 if view.clockwise else -1
+        self.turn = view.mover
+        self.standing = view.table
+        self.last = view.challenge.accused if view.challenge else self.turn
+        """Who made the last play."""
+        self.bluffed = False
+        """Whether that play was a bluff."""
+        self.over = False
+        self.winner: int | None = None
+        self.rng = rng
+
+    def _next(self, seat: int) -> int:
+        return self.order[(self.order.index(seat) + self.step) % len(self.order)]
+
+    def _draw(self, seat: int, count: int) -> None:
+        for _ in range(count):
+            if not self.stock:
+                if len(self.discards) < 2 or self.reshuffles == MAX_RESHUFFLES:
+                    self.over = True
+                    return
+                self.stock, self.discards = self.discards[:-1], self.discards[-1:]
+                self.rng.shuffle(self.stock)
+                self.reshuffles += 1
+            self.hands[seat].append(self.stock.pop())
+
+    def _pick(self, seat: int) -> None:
+        if len(self.discards) < 2:
+            self._draw(seat, 1)
+        else:
+            self.hands[seat].append(self.discards.pop(self.rng.randrange(len(self.discards) - 1)))
+
+    def lay(self, play: Play, *, bluff: bool = False, alarm: bool = True) -> None:
+        seat, laid = self.turn, play.move.cards
+        cards = self.hands[seat]
+        for card in laid:
+            cards.remove(card)
+        self.discards += laid
+        self.last, self.bluffed = seat, bluff
+        standing = self.standing = self.standing.after(play, self.settings)
+        if not cards:
+            self.over, self.winner = True, seat
+            if play.kind in PARTING:
+                self._draw(self._next(seat), standing.pot)
+            return
+        if not alarm and len(cards) == 1:
+            if standing.again:
+                standing = self.standing = standing.cleared()
+            self._draw(seat, ALARM_PENALTY)
+        if standing.again or self.over:
+            return
+        effect = laid[0] if play.kind == "answer" and not standing.strike else None
+        if effect == "metal":
+            self.step = -self.step
+        elif effect and effect != "fire":
+            seat = self._next(seat)
+            if effect == "wood":
+                self._draw(seat, 1)
+            elif effect == "earth":
+                self._pick(seat)
+        self.turn = self._next(seat)
+
+    def give_way(self) -> None:
+        standing = self.standing
+        if standing.strike == "earth":
+            self._pick(self.turn)
+        elif not standing.again:
+            self._draw(self.turn, standing.penalty)
+        self.standing, self.turn = standing.cleared(), self._next(self.turn)
+
+    def challenge(self) -> None:
+        self._draw(self.last if self.bluffed else self.turn, self.standing.stake)
+        self.standing = self.standing.cleared()
+        if not self.bluffed:
+            self.turn = self._next(self.turn)
+
+    def run(self, moves: int) -> None:
+        """Let every seat play honestly for so many moves, and on until the pot is empty."""
+        chance = self.rng.random
+        while not self.over and (moves > 0 or self.standing.pot):
+            moves -= 1
+            options = open_plays(self.standing.facing, self.hands[self.turn])
+            if options:
+                lowest = [play for play in options if play.kind == options[0].kind]
+                self.lay(lowest[int(chance() * len(lowest))])
+            elif self.standing.stake and chance() < CHALLENGE_RATE:
+                self.challenge()
+            else:
+                self.give_way()
+
+    def value(self, seat: int) -> float:
+        """A seat's score if the hand is over, or else an estimate of it."""
+        if self.over:
+            if self.winner == seat:
+                return sum(map(points, self.hands))
+            return 0 if self.winner is None else -points(self.hands[seat])
+        strengths = [exp(strength(cards)) for cards in self.hands]
+        strengths[self.turn] *= _TO_MOVE
+        losses = [_LOSS + _LOSS_A_POINT * points(cards) for cards in self.hands]
+        return strengths[seat] / sum(strengths) * sum(losses) - losses[seat]
+
+
+def strength(cards: Sequence[Face]) -> float:
+    """The logarithm of a hand's chance of going out first, but for a term common to all seats."""
+    size = len(cards)
+    spare = sum(map(_FUNCTION.__contains__, cards))
+    return (
+        1.8 * spare / size
+        + 0.27 * cards.count("fire")
+        + 0.12 * len(set(cards))
+        - 0.17 * size
+        - log(size)
+    )
