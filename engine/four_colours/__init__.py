@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
+from paizhuo.engine.four_colours.advice import advise, hard, normal
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE
 from paizhuo.engine.four_colours.counting import Split
 from paizhuo.engine.four_colours.easy import easy
@@ -40,7 +41,8 @@ GAME: Game[Move, FourColoursView] = Game(
     house_rules=HOUSE_RULES,
     hand=lambda seats, settings, dealer: FourColours(seats, Rules.read(settings), dealer),
     move=read_move,
-    bots={"easy": easy},
+    bots={"easy": easy, "normal": normal, "hard": hard},
+    advise=advise,
 )
 
 

@@ -34,7 +34,7 @@ WHOLE_DECK = pack(DECK)
 DISCARDABLE = 7 * pack(face for face in FACES if face not in GENERALS)
 """A mask of every face but the generals."""
 
-_SPARE_BITS = 8 * pack(FACES)
+_SPARE_BITS = sum(8 << shift for shift in (*SHIFT.values(), *LAID_SHIFT.values()))
 
 
 def copies(packed: int, face: Face) -> int:

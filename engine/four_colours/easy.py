@@ -2,7 +2,6 @@
 
 from random import Random
 
-from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import PASS, Move
 from paizhuo.engine.four_colours.view import FourColoursView
 
@@ -12,14 +11,6 @@ def easy(view: FourColoursView, rng: Random) -> Move:
     moves = view.moves
     if len(moves) == 1 or moves[0].kind == "win":
         return moves[0]
-    holding = view.holding()
-    after: dict[Move, list[Holding]]
-    if view.offer is None:
-        after = {move: [holding.without(move.cards[0])] for move in moves}
-    else:
-        after = {move: [holding.laying(claim) for claim in view.claims(move)] for move in moves}
-        if PASS in after:
-            after[PASS] = [holding.taking(view.offer.card) if view.takes_general(PASS) else holding]
-    worth = {move: max(then.worth() for then in after[move]) for move in moves}
+    worth = {move: max(then.worth() for then in view.outcomes(move)) for move in moves}
     best = max(worth.values())
     return PASS if worth.get(PASS) == best else rng.choice([m for m in moves if worth[m] == best])

@@ -6,15 +6,17 @@ from typing import Self
 from msgspec import Struct
 
 from paizhuo.engine.four_colours.cards import (
+    COPIES,
     DISCARDABLE,
     GENERALS,
     LAID_SHIFT,
     ONE,
+    copies,
     holds,
     pack,
 )
-from paizhuo.engine.four_colours.counting import pack_table, with_winning, worths
-from paizhuo.engine.four_colours.melds import CLAIMS, Claim, Meld
+from paizhuo.engine.four_colours.counting import FAMILIES, pack_table, with_winning, worths
+from paizhuo.engine.four_colours.melds import CLAIMS, DISCARDS, Claim, Meld
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.requests import Face
 
@@ -64,6 +66,22 @@ class Holding(Struct, frozen=True):
     def wins(self, winning: Face | None) -> bool:
         return self.worth(winning) >= WINNING_HU
 
+    def waits(self) -> dict[Face, int]:
+        """Each card that would win, and for how many hu."""
+        best = worths(self.rules)
+        parts = [(family, self.packed & family.mask) for family in FAMILIES]
+        broken = [(family, part) for family, part in parts if best[part] < 0]
+        if len(broken) > 1:  # One card mends at most one family.
+            return {}
+        worth = self.worth()
+        return {
+            card: hu
+            for family, part in broken or parts
+            for card in family.faces
+            if copies(part, card) < COPIES
+            and (hu := worth - best[part] + best[with_winning(part, card)]) >= WINNING_HU
+        }
+
     def can_discard(self) -> bool:
         """Whether a discard is possible and would leave a card in the hand."""
         return self.size > 1 and self.packed & DISCARDABLE != 0
@@ -76,6 +94,10 @@ class Holding(Struct, frozen=True):
 
     def without(self, card: Face) -> "Holding":
         return Holding(self.packed - ONE[card], self.size - 1, self.table_hu, self.rules)
+
+    def discards(self) -> dict[Face, "Holding"]:
+        """Each card that could be discarded, and what it would leave."""
+        return {card: self.without(card) for card in DISCARDS if copies(self.packed, card)}
 
     def taking(self, general: Face) -> "Holding":
         packed = self.packed + (1 << LAID_SHIFT[general])

@@ -4,11 +4,19 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
 
-from paizhuo.engine.four_colours.cards import FACES, GENERALS, ONE, WHOLE_DECK, copies, holds, pack
+from paizhuo.engine.four_colours.cards import (
+    COPIES,
+    GENERALS,
+    ONE,
+    WHOLE_DECK,
+    copies,
+    in_order,
+    pack,
+)
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Holding, Offer
-from paizhuo.engine.four_colours.melds import DISCARDS, PASS, Claim, Meld, Move
-from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
+from paizhuo.engine.four_colours.melds import PASS, Claim, Meld, Move
+from paizhuo.engine.four_colours.rules import Rules
 from paizhuo.engine.hand import Event, View
 from paizhuo.engine.requests import Face
 
@@ -88,26 +96,22 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
 
     def waits(self, discard: Face | None = None) -> tuple[Wait, ...]:
         """The cards that would win now or, for a seat that must discard, after that discard."""
-        if not self.cards or self.ending:
+        holding: Holding | None = self.holding()
+        if self.phase == "discard" and self.turn == self.seat:
+            holding = self.holding().discards().get(discard or "")
+        if holding is None or not self.cards or self.ending:
             return ()
-        holding = self.holding()
-        if discard in self.cards and discard is not None:
-            holding = holding.without(discard)
-        elif self.phase == "discard" and self.turn == self.seat:
-            return ()
-        return waits(holding, pack(self.cards) + self._laid(), self.unseen())
-
-    def _laid(self) -> int:
-        return sum(pack(meld.cards) for meld in self.table)
+        unseen, waits = self.unseen(), holding.waits()
+        own = pack(self.cards) + sum(pack(meld.cards) for meld in self.table)
+        return tuple(
+            Wait(card, waits[card], copies(unseen, card))
+            for card in in_order(waits)
+            if copies(own, card) < COPIES
+        )
 
     def fouling_discards(self) -> tuple[Face, ...]:
         """The discards that would end the hand against this seat."""
-        holding = self.holding()
-        return tuple(
-            move.cards[0]
-            for move in self.moves
-            if move.kind == "discard" and holding.without(move.cards[0]).fouls()
-        )
+        return tuple(m.cards[0] for m in self.moves if m.kind == "discard" and self.warning(m))
 
     def claims(self, move: Move) -> list[Claim]:
         """The legal claims that a call allows, or the one that a move lays."""
@@ -124,6 +128,15 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
     def _bound(self) -> bool:
         return self.offer is not None and self.seat is not None and self.offer.binds(self.seat)
 
+    def outcomes(self, move: Move) -> list[Holding]:
+        """What this seat could hold straight after a legal move that does not win."""
+        holding = self.holding()
+        if self.offer is None:
+            return [holding.without(move.cards[0])]
+        if move == PASS:
+            return [holding.taking(self.offer.card) if self._bound() else holding]
+        return [holding.laying(claim) for claim in self.claims(move)]
+
     def previews(self, move: Move) -> tuple[Meld, ...]:
         """The melds that a legal move could lay: one of them for a claim, all of them for a win."""
         card = self.offer.card if self.offer else None
@@ -135,16 +148,14 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
 
     def warning(self, move: Move) -> Event | None:
         """Why a legal move would lead to a foul, if it would."""
+        if move.kind == "win" or (move == PASS and not self._bound()):
+            return None
+        after = self.outcomes(move)
         if move.kind == "discard":
-            fouls = move.cards[0] in self.fouling_discards()
-            return Event("four-colours.warning.discard") if fouls else None
-        holding = self.holding()
-        after = [holding.laying(claim) for claim in self.claims(move)]
-        if self.offer and self.takes_general(move):
-            if holding.size == 1:
-                return Event("four-colours.warning.last-card")
-            after = [holding.taking(self.offer.card)]
-        if after and all(left.fouls() for then in after for _, left in discards(then)):
+            return Event("four-colours.warning.discard") if after[0].fouls() else None
+        if after[0].size == 1:
+            return Event("four-colours.warning.last-card")
+        if all(left.fouls() for then in after for left in then.discards().values()):
             return Event("four-colours.warning.claim")
         return None
 
@@ -190,17 +201,3 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
             return "other-general"
         near = self.offer.may_chow(self.seat, len(self.melds))
         return f"{'near' if near else 'far'}-{'draw' if self.offer.drawn else 'discard'}"
-
-
-def discards(holding: Holding) -> list[tuple[Face, Holding]]:
-    """Each card that could be discarded, and what it would leave."""
-    return [(c, holding.without(c)) for c in DISCARDS if holds(holding.packed, ONE[c])]
-
-
-def waits(holding: Holding, own: int, unseen: int) -> tuple[Wait, ...]:
-    """The cards that would win, leaving out any of which the seat itself has all four."""
-    return tuple(
-        Wait(card, hu, copies(unseen, card))
-        for card in FACES
-        if copies(own, card) < 4 and (hu := holding.worth(card)) >= WINNING_HU
-    )

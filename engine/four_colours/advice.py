@@ -1,0 +1,151 @@
+"""What each legal move is worth: the `normal` and `hard` bots, and the coach's advice."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from msgspec import Struct
+
+from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies
+from paizhuo.engine.four_colours.counting import LOOSE
+from paizhuo.engine.four_colours.distance import distance, ranked_discards
+from paizhuo.engine.four_colours.holding import Holding
+from paizhuo.engine.four_colours.melds import PASS, Move
+from paizhuo.engine.four_colours.outlook import Outlook, Supply, estimate
+from paizhuo.engine.four_colours.sampling import survey
+from paizhuo.engine.four_colours.view import FourColoursView
+from paizhuo.engine.game import Advice
+from paizhuo.engine.hand import Event
+from paizhuo.engine.requests import Face
+
+USUAL_HU = 12
+SHORTLIST = 4
+"""How many discards a bot looks into, of those that leave it nearest to a win."""
+
+CLOSE = 0.85
+"""`hard` thinks again about the moves that have at least this share of the best one's chance."""
+DEALS = 100
+
+
+class Plan(Struct, frozen=True):
+    """A move, the discard that goes with it, and the hand that they leave: None for a foul."""
+
+    move: Move
+    discard: Face | None
+    left: Holding | None
+
+
+def _plans(view: FourColoursView, moves: Iterable[Move]) -> list[Plan]:
+    """The likeliest ways to carry out each of these moves, none of which wins."""
+    plans = []
+    for move in moves:
+        for then in view.outcomes(move):
+            options: list[tuple[Face | None, Holding]]
+            if move.kind == "discard":
+                options = [(move.cards[0], then)]
+            elif move == PASS and not view.takes_general(move):
+                options = [(None, then)]
+            else:
+                cards = [card for _, card in ranked_discards(then)[:SHORTLIST]]
+                options = [(card, then.without(card)) for card in cards]
+            plans += [Plan(move, card, None if left.fouls() else left) for card, left in options]
+    return plans
+
+
+def _chances(plans: Iterable[Plan], supply: Supply, depth: int) -> dict[Plan, float]:
+    """Each plan's chance of a win. A foul is worse than no chance at all."""
+    outlook = Outlook(supply)
+    return {
+        plan: outlook.chance(plan.left, depth) * (1 - supply.danger.get(plan.discard or "", 0))
+        if plan.left
+        else -1.0
+        for plan in plans
+    }
+
+
+def _first_look(view: FourColoursView) -> dict[Plan, float]:
+    moves: Iterable[Move] = view.moves
+    if view.offer is None:
+        nearest = ranked_discards(view.holding())[: SHORTLIST + 2]
+        moves = [Move("discard", (card,)) for _, card in nearest]
+    return _chances(_plans(view, moves), estimate(view), depth=1)
+
+
+def _is_obvious(view: FourColoursView) -> bool:
+    return len(view.moves) == 1 or view.moves[0].kind == "win"
+
+
+def normal(view: FourColoursView, rng: Random) -> Move:
+    """Look one claim ahead, weighing each card by its live copies."""
+    if _is_obvious(view):
+        return view.moves[0]
+    chances = _first_look(view)
+    return max(chances, key=chances.__getitem__).move
+
+
+def hard(view: FourColoursView, rng: Random) -> Move:
+    """Settle close choices two claims ahead, against deals sampled to fit the table."""
+    if _is_obvious(view):
+        return view.moves[0]
+    chances = _first_look(view)
+    ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:SHORTLIST]
+    close = [plan for plan in ranked if chances[plan] >= CLOSE * chances[ranked[0]]]
+    if len({plan.move for plan in close}) < 2:
+        return ranked[0].move
+    chances = _chances(close, survey(view, rng, DEALS), depth=2)
+    return max(chances, key=chances.__getitem__).move
+
+
+def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
+    """Every legal move with the points that it can expect, best first."""
+    rules, seats = view.rules, len(view.melds)
+    advice = {}
+    hu = max(USUAL_HU, view.holding().hu())
+    for move in view.moves:
+        if move.kind == "win":
+            hu = view.holding().worth(view.offer.card if view.offer else None)
+            points = rules.settle(seats, winner=0, hu=hu)[0]
+            advice[move] = Advice(move, points, Event("four-colours.advice.win", {"hu": hu}))
+    won, lost = rules.settle(seats, winner=0, hu=hu)[0], -USUAL_HU * rules.stake - rules.fee
+
+    plans = _plans(view, [move for move in view.moves if move.kind != "win"])
+    chances = _chances(plans, estimate(view), depth=2) if plans else {}
+    for plan in sorted(chances, key=chances.__getitem__, reverse=True):
+        if plan.move in advice:
+            continue
+        if plan.left is None:
+            value = float(rules.settle(seats, fouler=0)[0])
+        else:
+            value = lost + chances[plan] * (won - lost)
+        advice[plan.move] = Advice(plan.move, value, _reason(view, plan))
+    return sorted(advice.values(), key=lambda each: -each.value)
+
+
+def _reason(view: FourColoursView, plan: Plan) -> Event:
+    left, unseen = plan.left, view.unseen()
+    if left is None:
+        return view.warning(plan.move) or Event("four-colours.warning.claim")
+    if waits := [card for card in left.waits() if copies(unseen, card)]:
+        live = sum(copies(unseen, card) for card in waits)
+        reason = _count("waits", len(waits), live=_count("live", live), cards=waits)
+    else:
+        loose, hu = divmod(left.worth(), LOOSE)
+        live = sum(copies(unseen, card) for card in FACES if _helps(left, card))
+        help = _count("help", live)
+        reason = (
+            _count("loose", -loose, hu=hu, help=help) if loose else _count("melded", hu, help=help)
+        )
+    if plan.discard and plan.move.kind != "discard":
+        return Event("four-colours.advice.then", {"card": plan.discard, "reason": reason})
+    return reason
+
+
+def _count(what: str, count: int, **params: object) -> Event:
+    return Event(f"four-colours.advice.{what}", {"count": count, **params})
+
+
+def _helps(holding: Holding, card: Face) -> bool:
+    """Whether claiming this card would bring the hand nearer to a win."""
+    after = [holding.laying(claim) for claim in holding.claims(card, chow=True)]
+    if card in GENERALS and holding.can_discard():
+        after.append(holding.taking(card))
+    return any(ranked_discards(then)[0][0] < distance(holding) for then in after)
