@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies
 from paizhuo.engine.four_colours.counting import LOOSE
-from paizhuo.engine.four_colours.distance import distance, ranked_discards
+from paizhuo.engine.four_colours.distance import after_discard, distance, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import PASS, Move
 from paizhuo.engine.four_colours.outlook import Outlook, Supply, estimate
@@ -148,4 +148,4 @@ def _helps(holding: Holding, card: Face) -> bool:
     after = [holding.laying(claim) for claim in holding.claims(card, chow=True)]
     if card in GENERALS and holding.can_discard():
         after.append(holding.taking(card))
-    return any(ranked_discards(then)[0][0] < distance(holding) for then in after)
+    return any(after_discard(then) < distance(holding) for then in after)

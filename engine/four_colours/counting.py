@@ -4,7 +4,7 @@ No meld crosses from one *family* to another: a colour's K-A-E, a colour's R-H-C
 So each of the nine families is solved alone, and a hand is the sum of nine cached answers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from paizhuo.engine.four_colours.cards import (
     LAID_SHIFT,
     ONE,
     SHIFT,
-    in_order,
+    SOLDIERS,
     pack,
 )
 from paizhuo.engine.four_colours.melds import MIXED, Meld
@@ -29,7 +29,6 @@ LOOSE = 100
 WINNING = 8
 """The spare top bit of a packed digit marks the face of the winning card."""
 
-_ONES = pack(FACES)
 _ALIKE = {2: "pair", 3: "three-alike", 4: "four-alike"}
 
 
@@ -44,12 +43,22 @@ class Family(NamedTuple):
     faces: tuple[Face, ...]
     mask: int
     mixed: tuple[Mixed, ...]
+    shifts: tuple[int, ...]
+    """Where the digits are of the faces that are not generals."""
+    general: tuple[int, int] | None
+    """Where a general's two digits are: in the hand, and taken alone."""
 
 
 def _family(faces: tuple[Face, ...]) -> Family:
-    laid = sum(1 << LAID_SHIFT[face] for face in faces if face in GENERALS)
-    mixed = [Mixed(k, cards, pack(cards), HU[k][0]) for k, cards in MIXED if cards[0] in faces]
-    return Family(faces, 15 * (pack(faces) + laid), tuple(mixed))
+    first = faces[0]
+    general = (SHIFT[first], LAID_SHIFT[first]) if first in GENERALS else None
+    return Family(
+        faces,
+        15 * pack(faces) + (15 << general[1] if general else 0),
+        tuple(Mixed(k, cards, pack(cards), HU[k][0]) for k, cards in MIXED if cards[0] in faces),
+        tuple(SHIFT[face] for face in faces if face not in GENERALS),
+        general,
+    )
 
 
 FAMILIES = tuple(_family(cards) for kind, cards in reversed(MIXED) if kind != "three-soldiers")
@@ -67,15 +76,19 @@ def family_of(part: int) -> Family:
     return _FAMILY_BY_LENGTH[part.bit_length()]
 
 
-def mixed_melds(part: int) -> Iterator[tuple[Mixed, int]]:
-    """Each meld of different faces that one family's cards hold, and what it would leave.
+def _alike(digit: int, pairs: bool, penalty: int) -> int:
+    """The worth of the copies of one face, other than a general, that meld with nothing else."""
+    held = digit & 7
+    if held in _ALIKE and (pairs or held > 2):
+        return HU[_ALIKE[held]][digit < WINNING]
+    return -held * penalty
 
-    Such a meld counts the same exposed, so it takes the winning card whenever it can.
-    """
-    present = (part | part >> 1 | part >> 2) & _ONES
-    for mixed in family_of(part).mixed:
-        if present & mixed.packed == mixed.packed:
-            yield mixed, (part - mixed.packed) & ~(WINNING * mixed.packed)
+
+_ALIKE_WORTHS = {
+    (pairs, penalty): tuple(_alike(digit, pairs, penalty) for digit in range(16))
+    for pairs in (False, True)
+    for penalty in (0, LOOSE)
+}
 
 
 class Worths(dict[int, int]):
@@ -84,36 +97,46 @@ class Worths(dict[int, int]):
     The families have about 15,000 states in all, which bounds this cache.
     """
 
+    __slots__ = ("alike", "general_kong", "soldiers", "steps")
+
     def __init__(self, general_kong: tuple[int, int], soldier_pairs: bool, penalty: int) -> None:
         self.general_kong = general_kong
-        self.soldier_pairs = soldier_pairs
-        self.penalty = penalty
+        self.alike = _ALIKE_WORTHS[True, penalty]
+        self.soldiers = _ALIKE_WORTHS[soldier_pairs, penalty]
+        self.steps: dict[int, tuple[Mixed, int]] = {}
+        """Where the best split has a meld of different faces: that meld, and what it leaves."""
         self[0] = 0
 
     def __missing__(self, part: int) -> int:
-        best = self.unmixed(part)
-        for mixed, rest in mixed_melds(part):
-            best = max(best, mixed.hu + self[rest])
+        faces, _, mixed_melds, shifts, general = _FAMILY_BY_LENGTH[part.bit_length()]
+        # Either each face melds only with its like,
+        alike = self.soldiers if faces is SOLDIERS else self.alike
+        best = 0
+        for shift in shifts:
+            best += alike[part >> shift & 15]
+        if general:
+            digit = part >> general[0] & 15
+            generals = (digit & 7) + (part >> general[1])
+            best += self.general_kong[digit == 4] if generals == 4 else generals
+        # or there is a meld of different faces. It counts the same exposed as concealed, so it
+        # takes the winning card whenever it can.
+        present = part | part >> 1 | part >> 2
+        for mixed in mixed_melds:
+            packed = mixed.packed
+            if present & packed == packed:
+                rest = (part - packed) & ~(WINNING * packed)
+                if (worth := mixed.hu + self[rest]) > best:
+                    best, self.steps[part] = worth, (mixed, rest)
+                if not rest:
+                    break
         self[part] = best
         return best
 
-    def unmixed(self, part: int) -> int:
-        """The worth of a family's cards if each face melds only with its like."""
-        worth = 0
-        for face in family_of(part).faces:
-            digit = part >> SHIFT[face] & 15
-            count = digit & 7
-            if face in GENERALS:
-                count += part >> LAID_SHIFT[face] & 7
-                worth += self.general_kong[digit == 4] if count == 4 else count
-            elif count > 2:
-                worth += HU[_ALIKE[count]][digit < WINNING]
-            elif count == 1 or (count and not self.soldier_pairs and face[1] == "P"):
-                worth -= count * self.penalty
-        return worth
-
     def total(self, packed: int) -> int:
-        return sum([self[packed & mask] for mask in MASKS])
+        worth = 0
+        for mask in MASKS:
+            worth += self[packed & mask]
+        return worth
 
 
 _worths = cache(Worths)
@@ -169,14 +192,14 @@ def split(
     if winning:
         packed = with_winning(packed, winning)
     best = worths(rules)
+    best.total(packed)
     melds: list[Meld] = []
     rest = 0
     for mask in MASKS:
         part = packed & mask
-        while part and best[part] > best.unmixed(part):
-            mixed, left = next(m for m in mixed_melds(part) if m[0].hu + best[m[1]] == best[part])
-            concealed = part - left == mixed.packed
-            melds.append(Meld(mixed.kind, mixed.cards, mixed.hu, concealed))
+        while part in best.steps:
+            mixed, left = best.steps[part]
+            melds.append(Meld(mixed.kind, mixed.cards, mixed.hu, part - left == mixed.packed))
             part = left
         rest += part
 
@@ -193,9 +216,9 @@ def split(
                     Meld.of("general", (face,), rules, concealed=concealed or copy > 0)
                     for copy in range(held)
                 ]
-        elif held and best.unmixed(held * ONE[face]) >= 0:
+        elif held and best[held * ONE[face]] >= 0:
             melds.append(Meld.of(_ALIKE[held], (face,) * held, rules, concealed=concealed))
         else:
             loose += [face] * held
     melds = [*table, *sorted(melds, key=lambda meld: SHIFT[meld.cards[0]])]
-    return Split(tuple(melds), in_order(loose), sum(meld.hu for meld in melds))
+    return Split(tuple(melds), tuple(loose), sum(meld.hu for meld in melds))

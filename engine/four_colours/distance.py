@@ -62,32 +62,35 @@ def _pieces(family: Family, soldier_pairs: bool) -> Iterator[tuple[int, complex]
         yield from ((3 * ONE[face], SHAPES["three-alike"]), (4 * ONE[face], 8j))
 
 
-@cache
-def _shape(part: int, soldier_pairs: bool) -> complex:
-    """The best shape of one family's cards. There are about 7,000 states to cache."""
-    if not part:
-        return 0j
-    shapes = [
-        shape + _shape(part - piece, soldier_pairs)
-        for piece, shape in _pieces(family_of(part), soldier_pairs)
-        if holds(part, piece)
-    ]
-    return min(shapes, key=lambda shape: shape.real - shape.imag * WORK_PER_HU / 2)
+class _Shapes(dict[int, complex]):
+    """One family's packed cards → their best shape. There are about 7,000 states to cache."""
+
+    def __init__(self, soldier_pairs: bool) -> None:
+        self.soldier_pairs = soldier_pairs
+        self.changes = cache(self._changes)
+        self[0] = 0j
+
+    def __missing__(self, part: int) -> complex:
+        pieces = _pieces(family_of(part), self.soldier_pairs)
+        shapes = [shape + self[part - piece] for piece, shape in pieces if holds(part, piece)]
+        self[part] = min(shapes, key=lambda shape: shape.real - shape.imag * WORK_PER_HU / 2)
+        return self[part]
+
+    def _changes(self, part: int) -> tuple[tuple[Face, complex], ...]:
+        """What each discard from one family's cards would add to the shape."""
+        return tuple(
+            (face, self[part - ONE[face]] - self[part])
+            for face in (family_of(part).faces if part else ())
+            if face not in GENERALS and copies(part, face)
+        )
 
 
-@cache
-def _changes(part: int, soldier_pairs: bool) -> tuple[tuple[Face, complex], ...]:
-    """What each discard from one family's cards would add to the shape."""
-    return tuple(
-        (face, _shape(part - ONE[face], soldier_pairs) - _shape(part, soldier_pairs))
-        for face in (family_of(part).faces if part else ())
-        if face not in GENERALS and copies(part, face)
-    )
+_shapes = cache(_Shapes)
 
 
-def _whole(holding: Holding) -> complex:
-    packed, pairs = holding.packed, holding.rules.soldier_pairs
-    return sum([_shape(packed & mask, pairs) for mask in MASKS], holding.table_hu * 1j)
+def _shape(holding: Holding) -> complex:
+    shapes, packed = _shapes(holding.rules.soldier_pairs), holding.packed
+    return sum([shapes[packed & mask] for mask in MASKS], holding.table_hu * 1j)
 
 
 def _distance(shape: complex) -> float:
@@ -96,19 +99,27 @@ def _distance(shape: complex) -> float:
 
 
 def distance(holding: Holding) -> float:
-    return _distance(_whole(holding))
+    return _distance(_shape(holding))
+
+
+def _discards(holding: Holding) -> list[tuple[float, Face]]:
+    whole, packed = _shape(holding), holding.packed
+    changes = _shapes(holding.rules.soldier_pairs).changes
+    return [
+        (_distance(whole + change), face)
+        for mask in MASKS
+        for face, change in changes(packed & mask)
+    ]
 
 
 def ranked_discards(holding: Holding) -> list[tuple[float, Face]]:
     """Each possible discard with the distance that it leaves, nearest first."""
-    whole, packed, pairs = _whole(holding), holding.packed, holding.rules.soldier_pairs
-    return sorted(
-        [
-            (_distance(whole + change), face)
-            for mask in MASKS
-            for face, change in _changes(packed & mask, pairs)
-        ]
-    )
+    return sorted(_discards(holding))
+
+
+def after_discard(holding: Holding) -> float:
+    """The distance that the best discard leaves."""
+    return min(_discards(holding))[0]
 
 
 def guess(distance: float) -> float:

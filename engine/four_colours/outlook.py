@@ -1,21 +1,33 @@
 """A hand's chance of winning, by looking ahead through the cards that may come."""
 
 from collections.abc import Mapping
+from functools import cache
+from math import sqrt
 
 from msgspec import Struct
 
-from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies
-from paizhuo.engine.four_colours.distance import guess, ranked_discards
+from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, holds, in_order
+from paizhuo.engine.four_colours.counting import MASKS, family_of
+from paizhuo.engine.four_colours.distance import after_discard, guess, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding
+from paizhuo.engine.four_colours.melds import CLAIMS, Claim
+from paizhuo.engine.four_colours.rules import WINNING_HU
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.requests import Face
 
+# As counted in simulated hands at four seats.
 DISCARDS_PER_DRAW = 0.7
 SOLDIER_DISCARDS = 0.6
 """Soldiers meld so readily that they are discarded this much less often than other cards."""
+IN_STOCK_IF_DEAD = 1.4
+"""Nobody ponged a dead card, so its other copies are likelier to be in the stock."""
+IN_STOCK_IF_GENERAL = 0.85
+"""Generals are never discarded, so they collect in the other hands."""
 
 WIDTH = 2
 """How many of the likeliest discards are searched after each claim."""
+
+_GENERALS = in_order(GENERALS)
 
 
 class Supply(Struct, frozen=True):
@@ -27,26 +39,31 @@ class Supply(Struct, frozen=True):
     """How often it is offered only for a pong, a kong or a win."""
     ending: float
     """How often the hand ends without this seat winning."""
-    danger: Mapping[Face, float] = {}
-    """The chance that discarding a card now would let someone win."""
+    danger: Mapping[Face, float]
+    """The share of its chance that the seat loses by offering this card to the others now."""
 
 
 def estimate(view: FourColoursView) -> Supply:
     """The supply, from the live cards and the number of melds on the table."""
     seats, unseen = len(view.melds), view.unseen()
     live = {face: copies(unseen, face) for face in FACES}
-    total = max(sum(live.values()), 1)
-    near, far = {}, {}
+    total, dead = max(sum(live.values()), 1), set(view.dead)
+    laid = sum(map(len, view.melds)) - len(view.table)
+    near, far, danger = {}, {}, {}
     for face in FACES:
         draws = live[face] / total
         if face in GENERALS:
+            draws *= IN_STOCK_IF_GENERAL
             near[face], far[face] = draws / seats, draws * (seats - 1) / seats
-        else:
-            discards = draws * DISCARDS_PER_DRAW * (SOLDIER_DISCARDS if face[1] == "P" else 1)
-            near[face] = (2 * draws + discards) / seats
-            far[face] = (draws + discards) * (seats - 2) / seats
-    laid = sum(map(len, view.melds)) - len(view.table)
-    return Supply(near, far, 0.01 * (seats - 1) + 0.005 * laid + 0.7 / (view.stock + 0.5))
+            continue
+        # Copies that meet in a hand stay there as a pair, so discards grow slower than copies.
+        discards = DISCARDS_PER_DRAW * 2 * sqrt(live[face]) / total
+        discards *= SOLDIER_DISCARDS if face[1] == "P" else 1
+        draws *= IN_STOCK_IF_DEAD if face in dead else 1
+        near[face] = (2 * draws + discards) / seats
+        far[face] = (draws + discards) * (seats - 2) / seats
+        danger[face] = 0.002 * laid if face in dead else 0.003 * laid + 0.005 * live[face]
+    return Supply(near, far, 0.02 + 0.007 * laid + 0.5 / (view.stock + 0.5), danger)
 
 
 class Outlook:
@@ -54,8 +71,8 @@ class Outlook:
 
     def __init__(self, supply: Supply) -> None:
         self.supply = supply
-        self._coming = [face for face in FACES if supply.near[face] + supply.far[face]]
         self._chances: dict[tuple[int, int, int], float] = {}
+        self._after_claims: dict[tuple[int, int, int], float] = {}
 
     def chance(self, holding: Holding, depth: int) -> float:
         """The chance of a win for a hand that has discarded, looking `depth` claims ahead."""
@@ -67,26 +84,30 @@ class Outlook:
     def _race(self, holding: Holding, depth: int) -> float:
         near, far = self.supply.near, self.supply.far
         waits = holding.waits()
-        gain, pace = 0.0, self.supply.ending
-        optional: list[tuple[float, float]] = []
-        for card in self._coming:
-            if card in waits:
-                gain += near[card] + far[card]
-                pace += near[card] + far[card]
-                continue
-            after = [
-                (self._after_claim(holding.laying(claim), depth), claim.move.kind)
-                for claim in holding.claims(card, chow=True)
-            ]
-            if from_anyone := [chance for chance, word in after if word != "chow"]:
-                optional.append((max(from_anyone), far[card]))
-            if card in GENERALS:
-                after.append((self._after_claim(holding.taking(card), depth), "pass"))
-                gain += near[card] * max(after)[0]
+        gain = sum([near[card] + far[card] for card in waits])
+        pace = gain + self.supply.ending
+
+        near_best: dict[Face, float] = {}
+        far_best: dict[Face, float] = {}
+        pairs = holding.hu() >= WINNING_HU
+        for mask in MASKS:
+            for card, claim in _held_claims(holding.packed & mask):
+                if card in waits or not near[card]:
+                    continue
+                if claim.kind != "pair" or (pairs and holding.allows(claim)):
+                    chance = self._after_claim(holding.laying(claim), depth)
+                    near_best[card] = max(chance, near_best.get(card, 0))
+                    if claim.move.kind != "chow":
+                        far_best[card] = near_best[card]
+        for card in _GENERALS:
+            if card not in waits:
+                alone = self._after_claim(holding.taking(card), depth)
+                gain += near[card] * max(alone, near_best.pop(card, 0))
                 pace += near[card]
-            elif after:
-                optional.append((max(after)[0], near[card]))
-        # A claim is worth making only if it beats waiting for the better ones.
+
+        # Any other claim is worth making only if it beats waiting for the better ones.
+        optional = [(chance, near[card]) for card, chance in near_best.items()]
+        optional += [(chance, far[card]) for card, chance in far_best.items()]
         for chance, rate in sorted(optional, reverse=True):
             if chance * pace <= gain:
                 break
@@ -95,9 +116,21 @@ class Outlook:
         return gain / pace
 
     def _after_claim(self, holding: Holding, depth: int) -> float:
-        if not holding.can_discard():
-            return 0.0
-        discards = ranked_discards(holding)
-        if depth == 1:
-            return guess(discards[0][0])
-        return max(self.chance(holding.without(card), depth - 1) for _, card in discards[:WIDTH])
+        key = (holding.packed, holding.table_hu, depth)
+        if key not in self._after_claims:
+            if not holding.can_discard():
+                chance = 0.0
+            elif depth == 1:
+                chance = guess(after_discard(holding))
+            else:
+                discards = ranked_discards(holding)[:WIDTH]
+                chance = max(self.chance(holding.without(card), depth - 1) for _, card in discards)
+            self._after_claims[key] = chance
+        return self._after_claims[key]
+
+
+@cache
+def _held_claims(part: int) -> tuple[tuple[Face, Claim], ...]:
+    """The claims for which one family's cards are enough, stronger calls first."""
+    faces = family_of(part).faces if part else ()
+    return tuple((c, claim) for c in faces for claim in CLAIMS[c] if holds(part, claim.needs))

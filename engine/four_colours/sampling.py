@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 
 from paizhuo.engine.four_colours.cards import FACES, GENERALS, unpack
-from paizhuo.engine.four_colours.distance import distance, ranked_discards
+from paizhuo.engine.four_colours.distance import after_discard, distance, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding, Offer
 from paizhuo.engine.four_colours.outlook import Supply, estimate
 from paizhuo.engine.four_colours.view import FourColoursView
@@ -21,21 +21,34 @@ def sample_deal(view: FourColoursView, rng: Random) -> tuple[dict[int, Holding],
     """The other seats' hands and the stock, made of the cards that this seat has not seen.
 
     A seat has thrown away its worst card once for each table meld, so its hand is better than a
-    random one: it is dealt that many cards too many, and returns the worst.
+    random one: it is dealt that many cards too many, and returns the worst. And it is dealt no
+    pair of a dead card, which it would have ponged.
     """
-    pool = unpack(view.unseen())
+    pool, dead = unpack(view.unseen()), set(view.dead)
     rng.shuffle(pool)
     others = {}
     for seat, (hand, melds) in enumerate(zip(view.hands, view.melds, strict=True)):
-        if seat != view.seat:
-            dealt = len(hand) + len(melds)
-            holding = Holding.of(pool[:dealt], melds, view.rules)
-            del pool[:dealt]
-            while holding.size > len(hand) and holding.can_discard():
-                card = ranked_discards(holding)[0][1]
-                holding = holding.without(card)
-                pool.insert(rng.randint(0, len(pool)), card)
-            others[seat] = holding
+        if seat == view.seat:
+            continue
+        cards: list[Face] = []
+        returned: list[Face] = []
+        while pool and len(cards) < len(hand) + len(melds):
+            card = pool.pop()
+            (returned if card in dead and card in cards else cards).append(card)
+        while len(cards) < len(hand):
+            cards.append(returned.pop())
+        holding = Holding.of(cards, melds, view.rules)
+        while holding.size > len(hand):
+            card = (
+                ranked_discards(holding)[0][1]
+                if holding.can_discard()
+                else unpack(holding.packed)[0]
+            )
+            holding = holding.without(card)
+            returned.append(card)
+        for card in returned:
+            pool.insert(rng.randint(0, len(pool)), card)
+        others[seat] = holding
     return others, pool[: view.stock]
 
 
@@ -70,10 +83,10 @@ class Survey:
             return None
         # Ranked as the calls are: pong or kong, the drawer's chow, the next seat's.
         wanted = [
-            (claim.move.kind == "chow", seat != offer.seat, nearest, seat, then.packed, then)
+            (claim.move.kind == "chow", seat != offer.seat, nearest, seat, then)
             for seat in asked
             for claim in others[seat].claims(card, chow=offer.may_chow(seat, self.seats))
-            if (nearest := ranked_discards(then := others[seat].laying(claim))[0][0])
+            if (nearest := after_discard(then := others[seat].laying(claim)))
             < distance(others[seat])
         ]
         best = min(wanted, key=lambda claim: claim[:3], default=None)
@@ -97,7 +110,10 @@ class Survey:
             {face: (self.near[face] + prior.near[face] * PRIOR_DRAWS) / draws for face in FACES},
             {face: (self.far[face] + prior.far[face] * PRIOR_DRAWS) / draws for face in FACES},
             (self.endings + prior.ending * PRIOR_DRAWS) / draws,
-            {face: times / self.deals for face, times in self.awaited.items()},
+            {
+                face: (self.awaited[face] / self.deals + risk) / 2
+                for face, risk in prior.danger.items()
+            },
         )
 
 
