@@ -40,9 +40,12 @@ def hint(game: Game[M, V], view: V) -> Advice[M]:
 
 
 def review(
-    game: Game[M, V], history: History[M, V], seat: int, limit: int | None = 3
+    game: Game[M, V], history: History[M, V], seat: int, limit: int | None = 3, least: float = 0.5
 ) -> list[Mistake[M, V]]:
-    """A seat's costliest decisions, the worst first."""
+    """A seat's costliest decisions, the worst first.
+
+    Values are estimates, so a decision that cost `least` points or fewer is not held against it.
+    """
     mistakes = []
     for moment in history.moments(seat):
         view, move = moment.view, moment.move
@@ -50,6 +53,6 @@ def review(
             continue
         options = advice(game, view)
         played = next((option for option in options if option.move == move), None)
-        if played and played.value < options[0].value:
+        if played and options[0].value - played.value > least:
             mistakes.append(Mistake(moment.index, view, played, options[0]))
     return sorted(mistakes, key=lambda mistake: -mistake.cost)[:limit]

@@ -100,8 +100,9 @@ class FiveElements(Hand[Move, View]):
         self.tell("five-elements.event.dealer", seat=dealer)
         while not (yield from self._deal()):
             self.tell("five-elements.event.redeal")
-            for cards in (*self.held, self.discards, self.discarded):
-                cards.clear()
+            self.discards, self.discarded = [], []
+            for held in self.held:
+                held.clear()
         self.turn = self.next(dealer)
 
     def _draw_for_seats(self) -> Flow[int]:

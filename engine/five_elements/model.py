@@ -20,7 +20,7 @@ from paizhuo.engine.five_elements.rules import (
 from paizhuo.engine.five_elements.view import View
 from paizhuo.engine.requests import Face
 
-# These and the weights of `strength` are regressions on hands that `Model.run` played at four seats.
+# These and the weights of `strength` were fitted to hands that `Model.run` played at four seats.
 _TO_MOVE = 1.36
 _LOSS = 3.9
 _LOSS_A_POINT = 0.6

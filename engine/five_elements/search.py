@@ -71,11 +71,12 @@ def advise(view: View, rng: Random) -> list[Advice[Move]]:
         return []
     odds = Odds(view)
     moves = [*view.moves, *(move.without_alarm() for move in view.moves if move.alarm)]
-    totals = _values(odds, moves, _ADVICE_DEALS, rng)
-    advice = [
-        Advice(move, total / _ADVICE_DEALS, _reason(odds, move))
-        for move, total in zip(moves, totals, strict=True)
-    ]
+    totals = dict(zip(moves, _values(odds, moves, _ADVICE_DEALS, rng), strict=True))
+    advice = []
+    for move, total in totals.items():
+        # The luck of the sample must never recommend forgetting the alarm.
+        total = min(total, totals.get(move.with_alarm(), total))
+        advice.append(Advice(move, total / _ADVICE_DEALS, _reason(odds, move)))
     return sorted(advice, key=lambda option: -option.value)
 
 
