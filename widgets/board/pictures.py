@@ -1,0 +1,111 @@
+"""Still pictures of cards, hands and results, which need no kernel once drawn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from paizhuo.engine import NotationError, Outcome, View, five_elements, four_colours
+from paizhuo.engine.five_elements.moves import read_cards as read_elements
+from paizhuo.engine.four_colours.notation import read_cards as read_colours
+from paizhuo.engine.games import find_game
+from paizhuo.p2p.status import HandResult, Standing
+from paizhuo.widgets.board import art
+from paizhuo.widgets.board.four_colours import itemised
+from paizhuo.widgets.board.games import felt
+from paizhuo.widgets.board.markup import Child, Node, h
+from paizhuo.widgets.board.pieces import card, say, settlement
+from paizhuo.widgets.board.stage import Stage
+from paizhuo.widgets.board.surface import STYLE
+from paizhuo.widgets.words import Words, default_language
+
+_VIEWS = {five_elements.View: "five-elements", four_colours.FourColoursView: "four-colours"}
+_MOVES = (five_elements.Move, four_colours.Move)
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """Shows itself in a notebook. `html` is the same for use in another widget."""
+
+    _root: Node
+
+    @property
+    def html(self) -> str:
+        classes = " ".join(node.attributes.get("class", "") for node in self._root.walk()).split()
+        used = [face for face in art.faces() if f"pz-face-{face}" in classes]
+        return f"<style>{STYLE}{art.stylesheet(used)}</style>{h('div', 'frame', self._root).html()}"
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def __repr__(self) -> str:
+        return self._root.text
+
+
+def draw(what: object, *, names: Sequence[str] = (), language: str | None = None) -> Picture:
+    """A picture of cards (`"rKAE gP"`, `"wood wild"` or a list), a move, a meld, a counted hand,
+    a view, a hand's outcome or a table's standing.
+
+    >>> draw("wood 火", language="en")
+    wood fire
+    """
+    if isinstance(what, HandResult | Standing):
+        names = names or what.names
+    words = Words(language or default_language(), names)
+    return Picture(h("div", "root picture", _drawing(what, words), lang=words.language))
+
+
+def _drawing(what: object, words: Words) -> Child:
+    if isinstance(what, View):
+        stage = Stage(find_game(_VIEWS[type(what)]), print, words.names)
+        stage.playable = False
+        stage.show(what)
+        return h("div", "compact", felt(stage, words.language))
+    if isinstance(what, HandResult):
+        what = what.outcome
+    if isinstance(what, Outcome):
+        return h("div", "panel", settlement(words, what.scores, what.cards))
+    if isinstance(what, Standing):
+        return h("div", "panel", settlement(words, what.scores))
+    if isinstance(what, four_colours.Meld):
+        return h("div", "panel", itemised(words, [what]))
+    if isinstance(what, four_colours.Score):
+        verdict = h("p", "", say(words, what.verdict))
+        return h("div", "panel", itemised(words, what.melds, what.loose), verdict)
+    if isinstance(what, _MOVES):
+        what = what.cards
+    if isinstance(what, list | tuple):
+        what = " ".join(what)
+    if not isinstance(what, str):
+        raise TypeError(f"cannot draw {type(what).__name__}")
+    return h("div", "spread", [card(words, face) for face in _read(what)])
+
+
+def _read(text: str) -> Sequence[str]:
+    readers: list[Callable[[str], Sequence[str]]] = [read_elements, read_colours]
+    reasons = []
+    for read in readers:
+        try:
+            return read(text)
+        except NotationError as error:
+            reasons.append(error)
+    raise NotationError("board.no-cards", elements=reasons[0], colours=reasons[1])
+
+
+def _html(what: Any) -> str | None:
+    # A word such as "pass" has no cards, and is better left as text.
+    return None if isinstance(what, _MOVES) and not what.cards else draw(what).html
+
+
+if (shell := get_ipython()) and shell.display_formatter:
+    for _kind in (
+        View,
+        Outcome,
+        HandResult,
+        Standing,
+        four_colours.Meld,
+        four_colours.Score,
+        *_MOVES,
+    ):
+        shell.display_formatter.formatters["text/html"].for_type(_kind, _html)

@@ -1,0 +1,98 @@
+"""Small parts that every screen uses: cards, sentences and scores."""
+
+from collections.abc import Iterable, Sequence
+
+from paizhuo.engine import Event, Problem
+from paizhuo.engine.five_elements import FACES as ELEMENT_FACES
+from paizhuo.engine.requests import Face
+from paizhuo.widgets.board.markup import Child, Node, h
+from paizhuo.widgets.words import Words
+
+
+def game_of(face: Face) -> str:
+    return "five-elements" if face in ELEMENT_FACES else "four-colours"
+
+
+def card_name(words: Words, face: Face) -> str:
+    return words(f"{game_of(face)}.card.{face}")
+
+
+def card(words: Words, face: Face, classes: str = "", **attributes: object) -> Node:
+    """A card face up. Its caption serves those who cannot read its character."""
+    game = game_of(face)
+    caption = card_name(words, face)
+    if game == "four-colours":
+        caption = face if words.language == "en" else words(f"four-colours.colour.{face[0]}")[0]
+    return h(
+        "span",
+        f"card {game} face-{face} {classes}",
+        h("span", "caption", caption, aria_hidden=True),
+        role="img",
+        aria_label=card_name(words, face),
+        title=card_name(words, face),
+        **attributes,
+    )
+
+
+def back(game: str, classes: str = "") -> Node:
+    return h("span", f"card {game} face-back-{game} {classes}", aria_hidden=True)
+
+
+def minis(words: Words, faces: Iterable[Face], classes: str = "", **attributes: object) -> Node:
+    """Cards side by side, small."""
+    return h("span", f"minis {classes}", [card(words, f, "mini") for f in faces], **attributes)
+
+
+def name(words: Words, seat: int) -> Node:
+    return h("span", "name", words.name(seat))
+
+
+def say(words: Words, what: Event | Problem | str) -> list[Child]:
+    """A message with its names in bold and a picture beside each card."""
+    if isinstance(what, str):
+        return [what]
+    runs: list[Child] = []
+    for part in words.parts(what.code, **what.params):
+        game, is_card, face = (part.key or "").partition(".card.")
+        if is_card:
+            chip = h("span", f"chip {game} face-{face}", aria_hidden=True)
+            runs.append(h("span", "term", chip, part.text))
+        else:
+            runs.append(part.text if part.seat is None else h("span", "name", part.text))
+    return runs
+
+
+def notice(words: Words, what: Event | Problem | str | None) -> Child:
+    wrong = isinstance(what, Problem)
+    classes, role = ("notice wrong", "alert") if wrong else ("notice", "status")
+    return what is not None and h("p", classes, say(words, what), role=role, data_key=classes)
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−") if points else "0"
+
+
+def points(value: int) -> Node:
+    return h("td", f"number {'good' if value > 0 else 'bad' if value else ''}", signed(value))
+
+
+def settlement(
+    words: Words, scores: Sequence[int], cards: Sequence[Sequence[Face] | None] = ()
+) -> Node:
+    """What each seat won or lost, best first, beside the cards that it was left with."""
+
+    def left(seat: int) -> Child:
+        held = cards[seat]
+        return words("board.unaudited") if held is None else minis(words, held, "tight")
+
+    rows = [
+        h(
+            "tr",
+            "",
+            h("th", "", name(words, seat), scope="row"),
+            bool(cards) and h("td", "left-over", left(seat)),
+            points(scores[seat]),
+        )
+        for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat])
+    ]
+    return h("table", "sheet", h("tbody", "", rows), aria_label=words("board.settlement"))

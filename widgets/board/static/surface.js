@@ -1,0 +1,185 @@
+// Shows the scenes that the kernel sends, and tells it what was pressed. It knows no rule.
+// A scene is [tag, attributes, children], in which text is only ever a text node.
+
+const SVG = "http://www.w3.org/2000/svg";
+const CHUNK = 1 << 20;
+const PATIENCE = 8000;
+
+const keyOf = (attributes) => attributes["data-key"] ?? attributes["data-do"];
+
+// Make an element match a node, keeping what it can so that focus and scrolling survive.
+function patch(element, [, attributes, children], added) {
+  const before = element.drawn ?? {};
+  for (const name in before) if (!(name in attributes)) element.removeAttribute(name);
+  for (const name in attributes) {
+    if (before[name] !== attributes[name]) element.setAttribute(name, attributes[name]);
+  }
+  element.drawn = attributes;
+
+  const keyed = new Map();
+  const unkeyed = [];
+  for (const old of element.childNodes) {
+    const key = old.drawn && keyOf(old.drawn);
+    if (key === undefined) unkeyed.push(old);
+    else keyed.set(key, old);
+  }
+  const wanted = children.map((child) => {
+    const text = typeof child === "string";
+    const key = text ? undefined : keyOf(child[1]);
+    let node = key === undefined ? unkeyed.shift() : keyed.get(key);
+    keyed.delete(key);
+    if (text) {
+      if (node?.nodeType !== Node.TEXT_NODE) return document.createTextNode(child);
+      if (node.data !== child) node.data = child;
+      return node;
+    }
+    if (node?.localName !== child[0]) {
+      const svg = child[0] === "svg" || element.namespaceURI === SVG;
+      node = svg ? document.createElementNS(SVG, child[0]) : document.createElement(child[0]);
+      added.push(node);
+    }
+    patch(node, child, added);
+    return node;
+  });
+  const kept = new Set(wanted);
+  for (const old of [...element.childNodes]) if (!kept.has(old)) old.remove();
+  wanted.forEach((node, index) => {
+    if (element.childNodes[index] !== node) element.insertBefore(node, element.childNodes[index]);
+  });
+
+  // The kernel's copy of a field lags behind the person who is typing in it.
+  if (element.type === "checkbox") element.checked = "checked" in attributes;
+  else if ("value" in attributes && element !== document.activeElement) {
+    element.value = attributes.value;
+  }
+}
+
+// Slide a new card in from the seat or the pile that it came from.
+function fly(root, card) {
+  const source = root.querySelector(`[data-place="${card.dataset.from}"]`);
+  if (!source || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const [from, to] = [source.getBoundingClientRect(), card.getBoundingClientRect()];
+  const x = from.x + from.width / 2 - to.x - to.width / 2;
+  const y = from.y + from.height / 2 - to.y - to.height / 2;
+  card.animate(
+    { transform: [`translate(${x}px, ${y}px) scale(.5)`, "none"], opacity: [0.4, 1] },
+    { duration: 340, easing: "cubic-bezier(.2, .7, .3, 1)" },
+  );
+}
+
+function surroundingsAreDark() {
+  const { jpThemeLight, voila } = document.body.dataset;
+  if (jpThemeLight && !voila) return jpThemeLight === "false";
+  return matchMedia("(prefers-color-scheme: dark)").matches;
+}
+
+// What a key presses or moves to, or nothing if the key is not ours.
+function onKey(scope, event) {
+  const typing = event.target.matches("input:not([type=checkbox]), select");
+  if (event.ctrlKey || event.metaKey || event.altKey || (typing && event.key !== "Escape")) return;
+  const key = event.key.toLowerCase();
+  const shortcut = [...scope.querySelectorAll("[aria-keyshortcuts]:enabled")].findLast(
+    (control) => control.getAttribute("aria-keyshortcuts").toLowerCase() === key,
+  );
+  if (shortcut) return () => shortcut.click();
+  const step = { arrowleft: -1, arrowright: 1 }[key];
+  const cards = [...scope.querySelectorAll(".pz-hand button:enabled")];
+  if (step && cards.length) {
+    const at = cards.indexOf(document.activeElement);
+    return () => cards.at(at < 0 ? Math.min(step, 0) : (at + step) % cards.length).focus();
+  }
+  const next = { arrowup: ".pz-prompt button:enabled", arrowdown: ".pz-hand button:enabled" }[key];
+  const target = next && scope.querySelector(next);
+  if (target) return () => target.focus();
+}
+
+function render({ model, el, signal }) {
+  const frame = el.appendChild(document.createElement("div"));
+  frame.className = "pz-frame";
+  frame.tabIndex = -1;
+  // Otherwise JupyterLab takes "m" to mean "turn this cell into Markdown".
+  frame.dataset.lmSuppressShortcuts = "true";
+  let theme = "auto";
+  let askedAt = null;
+  let drawnAt = 0;
+  let dead = false;
+
+  const send = (message, buffers) => {
+    askedAt ??= performance.now();
+    model.send(message, undefined, buffers);
+  };
+  const act = (control, more, buffers) =>
+    send({ do: control.dataset.do, turn: control.dataset.turn, ...more }, buffers);
+
+  function tick() {
+    frame.dataset.theme = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
+    const link = model.widget_manager?.kernel?.connectionStatus ?? "connected";
+    const silent = askedAt !== null && performance.now() - askedAt > PATIENCE;
+    frame.classList.toggle("pz-offline", dead || silent || link !== "connected");
+    for (const clock of frame.querySelectorAll("[data-seconds]")) {
+      const left = Math.max(0, Math.ceil(clock.dataset.seconds - (performance.now() - drawnAt) / 1e3));
+      clock.dataset.left = left;
+      clock.classList.toggle("pz-urgent", left <= 5);
+    }
+  }
+
+  function draw(message) {
+    askedAt = null;
+    if (!message.scene) return tick();
+    const focused = frame.contains(document.activeElement) && document.activeElement;
+    const logs = [...frame.querySelectorAll("[role=log]")];
+    const scrolledBack = logs.filter((log) => log.scrollHeight - log.scrollTop - log.clientHeight > 40);
+    const added = [];
+    patch(frame, ["div", {}, [message.scene]], added);
+    theme = message.theme;
+    drawnAt = performance.now();
+    tick();
+    for (const log of frame.querySelectorAll("[role=log]")) {
+      if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
+    }
+    for (const node of added) if (node.dataset.from) fly(frame, node);
+    const alone = frame.querySelector(".pz-page") && document.activeElement === document.body;
+    if (focused || alone) {
+      const offered = added.findLast((node) => "focus" in node.dataset);
+      const usable = focused && focused.isConnected && !focused.disabled && !focused.closest("[inert]");
+      const target = usable && focused.matches("input") ? focused : (offered ?? (usable ? focused : frame));
+      target.focus({ preventScroll: true });
+    }
+  }
+
+  async function upload(input) {
+    const [file] = input.files;
+    for (let at = 0; at === 0 || at < file.size; at += CHUNK) {
+      const chunk = await file.slice(at, at + CHUNK).arrayBuffer();
+      act(input, { value: { name: file.name, at, size: file.size } }, [chunk]);
+    }
+    input.value = "";
+  }
+
+  const on = (type, listener) => frame.addEventListener(type, listener, { signal });
+  on("click", ({ target }) => {
+    const control = target.closest("button[data-do]");
+    if (control) act(control, { dark: frame.dataset.theme === "dark" });
+  });
+  on("input", ({ target }) => {
+    if (target.type === "file") upload(target);
+    else act(target, { value: target.type === "checkbox" ? target.checked : target.value });
+  });
+  on("submit", (event) => event.preventDefault());
+  on("keydown", (event) => {
+    event.stopPropagation();
+    const effect = onKey(frame.querySelector("[role=dialog]") ?? frame, event);
+    if (!effect) return;
+    event.preventDefault();
+    effect();
+  });
+
+  model.on("msg:custom", draw);
+  // A restarted kernel has forgotten this widget, though the page still shows it.
+  model.on("comm_live_update", () => (dead = true));
+  const timer = setInterval(tick, 500);
+  send({ hello: true });
+  return () => clearInterval(timer);
+}
+
+export default { render };

@@ -1,0 +1,128 @@
+"""The one widget behind every screen: Python builds a scene, and the browser shows it.
+
+Scenes travel as messages and never as widget state, so a saved notebook holds no card or code.
+"""
+
+import threading
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import traitlets
+
+from paizhuo.engine import Problem
+from paizhuo.widgets.board import art
+from paizhuo.widgets.board.markup import Child, Node, flags, h
+from paizhuo.widgets.words import LANGUAGES, Words, default_language
+
+
+@cache
+def static(package: str | None, *names: str) -> str:
+    """These files of a package's `static` folder, one after another."""
+    folder = files(package or __name__) / "static"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+STYLE = static(__package__, "base.css", "cards.css", "felt.css", "games.css")
+
+
+class Surface(anywidget.AnyWidget):
+    _esm = static(__package__, "surface.js")
+    _css = STYLE + art.stylesheet(art.faces())
+
+    language = traitlets.Enum(list(LANGUAGES), default_value="en")
+    theme = traitlets.Enum(["auto", "light", "dark"], default_value="auto")
+    large = traitlets.Bool(False)
+
+    def __init__(self, language: str | None, theme: str, large: bool) -> None:
+        self._lock = threading.RLock()
+        self._watched = False
+        self._sent: dict[str, Any] = {}
+        self._pressed: dict[str, Any] = {}
+        super().__init__(language=language or default_language(), theme=theme, large=large)
+        self.layout.width = "100%"
+        self.on_msg(self._receive)
+        self.observe(lambda _: self.redraw(), ["language", "theme", "large"])
+
+    def _content(self) -> tuple[str, Child]:
+        """The classes and the children of the scene."""
+        raise NotImplementedError
+
+    def _refuse(self, problem: Problem) -> None:
+        """Tell the reader why what they pressed did not work."""
+        raise NotImplementedError
+
+    def _scene(self) -> Node:
+        with self._lock:
+            classes, children = self._content()
+        offline = Words(self.language)("board.offline")
+        return h(
+            "div",
+            f"root {classes} {flags(large=self.large)}",
+            children,
+            h("div", "offline-note", offline, role="alert", data_key="offline"),
+            lang=self.language,
+        )
+
+    def _controls(self) -> dict[str, Node]:
+        return {
+            node.attributes["data-do"]: node
+            for node in self._scene().walk()
+            if node.action and "disabled" not in node.attributes
+        }
+
+    @property
+    def controls(self) -> list[str]:
+        """The names of all that can be pressed or filled in now."""
+        return list(self._controls())
+
+    @property
+    def text(self) -> str:
+        """All that is on show, as a screen reader would say it."""
+        return h("div", "", self._scene().children[:-1]).text
+
+    def press(self, name: str, *value: object) -> None:
+        """Do what a click on this control does, or with a value, what filling it in does."""
+        with self._lock:
+            controls = self._controls()
+            if name not in controls:
+                raise KeyError(f"no control {name!r} among {list(controls)}")
+            self._run(controls[name], value)
+
+    def _run(self, node: Node, value: tuple[object, ...]) -> None:
+        assert node.action
+        try:
+            node.action(*value)
+        except Problem as problem:
+            self._refuse(problem)
+        finally:
+            self.redraw()
+
+    def redraw(self) -> None:
+        with self._lock:
+            if not self._watched or self.comm is None:
+                return
+            message = {"scene": self._scene().plain(), "theme": self.theme}
+            if message != self._sent:
+                self._sent = message
+                self.send(message)
+
+    def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        with self._lock:
+            if "hello" in message:
+                self._watched, self._sent = True, {}
+                self.redraw()
+                return
+            # However long the action takes, the page knows that we are alive.
+            self.send({})
+            node = self._controls().get(message["do"])
+            # A click that was aimed at an earlier turn must not land on this one.
+            if node and node.attributes.get("data-turn") == message.get("turn"):
+                self._pressed = message
+                self._run(node, (message["value"], *buffers) if "value" in message else ())
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.layout.close()
+        super().close()

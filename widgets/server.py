@@ -1,0 +1,132 @@
+"""A Jupyter server as a child process: on loopback, behind a token, and gone when we are."""
+
+import os
+import runpy
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from paizhuo.engine import Problem
+from paizhuo.widgets.words import Words, default_language
+
+LOOPBACK = "127.0.0.1"
+_SECONDS_TO_START = 120
+_SECONDS_TO_END = 20
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    token: str = field(repr=False)
+    page: str
+    process: "subprocess.Popen[bytes]"
+
+    def address(self, page: str | None = None) -> str:
+        """Where a browser finds the first page, or another."""
+        path = quote(self.page if page is None else page)
+        return f"http://{LOOPBACK}:{self.port}/{path}?token={self.token}"
+
+
+@contextmanager
+def serve(
+    module: str, arguments: Sequence[str], page: str = "", env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run a Jupyter application that takes `--port`, and wait until it listens."""
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(24)
+    # Other users can read a command line, but not an environment.
+    settings = {"JUPYTER_TOKEN": token, "JUPYTER_PREFER_ENV_PATH": "1", **(env or {})}
+    command = [sys.executable, "-P", "-m", __name__, module, *arguments]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(
+            [*command, f"--port={port}", "--no-browser"],
+            env=os.environ | settings,
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        ) as process,
+    ):
+        try:
+            if not _listening(process, port):
+                log.seek(0)
+                last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+                raise Problem("room.error.server", why=last)
+            yield Server(port, token, page, process)
+        finally:
+            try:
+                process.communicate(timeout=_SECONDS_TO_END)
+            except (subprocess.TimeoutExpired, KeyboardInterrupt):
+                process.kill()
+
+
+def _listening(process: "subprocess.Popen[bytes]", port: int) -> bool:
+    deadline = time.monotonic() + _SECONDS_TO_START
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
+            return True
+        time.sleep(0.1)
+    return False
+
+
+def lab(
+    folder: Path, notebook: str | None = None, env: Mapping[str, str] | None = None
+) -> AbstractContextManager[Server]:
+    """JupyterLab on a folder, fetching no news, updates or extensions."""
+    arguments = [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.ip={LOOPBACK}",
+        "--ServerApp.port_retries=0",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.jpserver_extensions=jupyter_lsp=False",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+    ]
+    return serve("jupyterlab", arguments, f"lab/tree/{notebook}" if notebook else "lab", env)
+
+
+def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
+    """Print a server's address, open it, and stay until Ctrl+C. Returns an exit code."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with starting as server:
+            print(Words(default_language())("room.serving"), server.address(), sep="\n", flush=True)
+            if browser:
+                # A text browser would keep this thread, and with it the way out.
+                opening = threading.Thread(target=webbrowser.open, args=[server.address()])
+                opening.daemon = True
+                opening.start()
+            # Windows cannot interrupt a plain wait.
+            while server.process.poll() is None:
+                time.sleep(0.2)
+            return 1 if server.process.returncode else 0
+    except KeyboardInterrupt:
+        return 0
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _end_with_parent(pipe: int) -> None:
+    """The pipe closes when the parent is done with us, and also when it is killed."""
+    os.read(pipe, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, args=[sys.stdin.fileno()], daemon=True).start()
+    del sys.argv[0]
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
