@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies
+from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, in_order
 from paizhuo.engine.four_colours.counting import LOOSE
 from paizhuo.engine.four_colours.distance import after_discard, distance, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding
@@ -23,7 +23,7 @@ SHORTLIST = 4
 
 CLOSE = 0.85
 """`hard` thinks again about the moves that have at least this share of the best one's chance."""
-DEALS = 100
+DEALS = 64
 
 
 class Plan(Struct, frozen=True):
@@ -39,16 +39,20 @@ def _plans(view: FourColoursView, moves: Iterable[Move]) -> list[Plan]:
     plans = []
     for move in moves:
         for then in view.outcomes(move):
-            options: list[tuple[Face | None, Holding]]
             if move.kind == "discard":
-                options = [(move.cards[0], then)]
+                plans.append(_plan(move, move.cards[0], then))
             elif move == PASS and not view.takes_general(move):
-                options = [(None, then)]
+                plans.append(Plan(move, None, then))
+            elif not then.can_discard():
+                plans.append(Plan(move, None, None))
             else:
-                cards = [card for _, card in ranked_discards(then)[:SHORTLIST]]
-                options = [(card, then.without(card)) for card in cards]
-            plans += [Plan(move, card, None if left.fouls() else left) for card, left in options]
+                nearest = ranked_discards(then)[:SHORTLIST]
+                plans += [_plan(move, card, then.without(card)) for _, card in nearest]
     return plans
+
+
+def _plan(move: Move, discard: Face, left: Holding) -> Plan:
+    return Plan(move, discard, None if left.fouls() else left)
 
 
 def _chances(plans: Iterable[Plan], supply: Supply, depth: int) -> dict[Plan, float]:
@@ -98,7 +102,7 @@ def hard(view: FourColoursView, rng: Random) -> Move:
 def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
     """Every legal move with the points that it can expect, best first."""
     rules, seats = view.rules, len(view.melds)
-    advice = {}
+    advice: dict[Move, Advice[Move]] = {}
     hu = max(USUAL_HU, view.holding().hu())
     for move in view.moves:
         if move.kind == "win":
@@ -124,16 +128,17 @@ def _reason(view: FourColoursView, plan: Plan) -> Event:
     left, unseen = plan.left, view.unseen()
     if left is None:
         return view.warning(plan.move) or Event("four-colours.warning.claim")
-    if waits := [card for card in left.waits() if copies(unseen, card)]:
+    if waits := [card for card in in_order(left.waits()) if copies(unseen, card)]:
         live = sum(copies(unseen, card) for card in waits)
         reason = _count("waits", len(waits), live=_count("live", live), cards=waits)
     else:
         loose, hu = divmod(left.worth(), LOOSE)
         live = sum(copies(unseen, card) for card in FACES if _helps(left, card))
-        help = _count("help", live)
-        reason = (
-            _count("loose", -loose, hu=hu, help=help) if loose else _count("melded", hu, help=help)
-        )
+        useful = _count("help", live)
+        if loose:
+            reason = _count("loose", -loose, hu=hu, help=useful)
+        else:
+            reason = _count("melded", hu, help=useful)
     if plan.discard and plan.move.kind != "discard":
         return Event("four-colours.advice.then", {"card": plan.discard, "reason": reason})
     return reason

@@ -83,7 +83,7 @@ class FourColours(Referee):
             self._end("foul", seat, Event("four-colours.event.foul-generals", {"seat": seat}))
 
     def _offer(self, offer: Offer) -> Flow[None]:
-        order = [(offer.seat + step) % self.seats for step in range(not offer.drawn, self.seats)]
+        order = offer.asked(self.seats)
         calls = yield from self.sealed(order)
         heard = [(seat, calls[seat].kind) for seat in order if calls[seat].kind != "pass"]
         if heard:

@@ -28,6 +28,10 @@ class Offer(Struct, frozen=True):
     seat: int
     drawn: bool
 
+    def asked(self, seats: int) -> list[int]:
+        """Who may call, in turn order. Nobody claims a card from their own hand."""
+        return [(self.seat + step) % seats for step in range(not self.drawn, seats)]
+
     def may_chow(self, seat: int, seats: int) -> bool:
         if seat == self.seat:
             return self.drawn
