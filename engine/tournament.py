@@ -1,7 +1,6 @@
 """Bots compared on duplicate deals: each deal is played once from every seat.
 
->>> from paizhuo.engine.five_elements import GAME
->>> tournament = Tournament(GAME, ["easy", "easy"], hands=10, seed=1)
+>>> tournament = Tournament("five-elements", ["easy", "easy"], hands=10, seed=1)
 >>> standings = tournament.standings(map(tournament.play, tournament.deals))
 >>> sum(standing.wins for standing in standings)
 10
@@ -17,6 +16,7 @@ from msgspec import Struct
 
 from paizhuo.engine.errors import NotationError
 from paizhuo.engine.game import AnyGame, Bot, tidy
+from paizhuo.engine.games import GAMES, find_game
 from paizhuo.engine.local import LocalDealer
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -54,13 +54,14 @@ class Tournament:
 
     def __init__(
         self,
-        game: AnyGame,
+        game: str | AnyGame,
         bots: Sequence[str | Bot],
         *,
         hands: int,
         seed: int | str = 0,
         rules: Mapping[str, object] | None = None,
     ) -> None:
+        game = find_game(game)
         game.check_seats(len(bots))
         if hands < 1:
             raise NotationError("engine.no-hands", hands=hands)
@@ -72,16 +73,18 @@ class Tournament:
         )
         self.deals = range(-(-hands // len(bots)))
         self._bots = tuple(map(game.bot, bots))
-        # Not the game itself: a house rule's default may be a function that does not pickle.
-        self._start = partial(game.hand, len(bots), game.settings(rules), None)
+        self._settings = game.settings(rules)
+        # A built-in game travels to another process by its name, whatever it is made of.
+        self._game = game.name if GAMES.get(game.name) is game else game
 
     def play(self, deal: int) -> DealResult:
         seats = len(self._bots)
         hands = min(seats, self.hands - deal * seats)
+        start = partial(find_game(self._game).hand, seats, self._settings, None)
         wins, points = [0] * seats, [0] * seats
         for turn in range(hands):
             entrants = [(seat + turn) % seats for seat in range(seats)]
-            dealer = LocalDealer(self._start, Random(f"{self.seed}/{deal}"))
+            dealer = LocalDealer(start, Random(f"{self.seed}/{deal}"))
             rng = Random(f"{self.seed}/{deal}/{turn}")
             outcome = dealer.play([self._bots[entrant] for entrant in entrants], rng)
             if outcome.winner is not None:

@@ -210,9 +210,9 @@ class FiveElements(Hand[Move, View]):
     def _challenge(self, seat: int) -> Flow[None]:
         last, stake = self.turns[-2], self.standing.stake
         self.tell("five-elements.event.challenge", seat=seat, accused=last.seat)
+        self.standing = self.standing.cleared()
         bluff = yield from self.declare(last.seat, "bluff", last.held, viewer=seat)
         self.verdict = Verdict(seat, last.seat, last.move.without_alarm(), bluff), last.held
-        self.standing = self.standing.cleared()
         code = "five-elements.event.caught" if bluff else "five-elements.event.honest"
         self.tell(code, seat=seat, accused=last.seat, count=stake)
         yield from self._draw(last.seat if bluff else seat, stake)

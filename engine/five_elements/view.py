@@ -102,7 +102,8 @@ class View(hand.View[Move], frozen=True, kw_only=True):
 
     @property
     def challenge(self) -> Challenge | None:
-        if self.turn is None or not (self.standing and self.standing.stake):
+        # The turn stays with the accused while they draw for a forgotten alarm.
+        if not (self.standing and self.standing.stake) or self.turn in (None, self.turns[-1].seat):
             return None
         return Challenge(self.turns[-1].seat, self.turns[-1].move, self.standing.stake)
 
