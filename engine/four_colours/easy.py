@@ -7,10 +7,11 @@ from paizhuo.engine.four_colours.view import FourColoursView
 
 
 def easy(view: FourColoursView, rng: Random) -> Move:
-    """Win if possible, and otherwise leave the fewest loose cards and then the most hu."""
+    """Win if possible; otherwise, short of a foul, leave the fewest loose cards and then the most hu."""
     moves = view.moves
     if len(moves) == 1 or moves[0].kind == "win":
         return moves[0]
-    worth = {move: max(then.worth() for then in view.outcomes(move)) for move in moves}
+    safe = [move for move in moves if view.warning(move) is None] or moves
+    worth = {move: max(then.worth() for then in view.outcomes(move)) for move in safe}
     best = max(worth.values())
-    return PASS if worth.get(PASS) == best else rng.choice([m for m in moves if worth[m] == best])
+    return PASS if worth.get(PASS) == best else rng.choice([m for m in safe if worth[m] == best])

@@ -16,9 +16,11 @@ from paizhuo.engine.four_colours.cards import (
     pack,
 )
 from paizhuo.engine.four_colours.counting import FAMILIES, pack_table, with_winning, worths
-from paizhuo.engine.four_colours.melds import CLAIMS, DISCARDS, Claim, Meld
+from paizhuo.engine.four_colours.melds import CLAIMS, Claim, Meld
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.requests import Face
+
+_ONLY_CARD = {packed: card for card, packed in ONE.items()}
 
 
 class Offer(Struct, frozen=True):
@@ -93,15 +95,16 @@ class Holding(Struct, frozen=True):
     def fouls(self) -> bool:
         return not self.packed & DISCARDABLE and self.hu() < WINNING_HU
 
+    def must_foul(self) -> bool:
+        """Whether the only card that can be discarded is a foul."""
+        card = _ONLY_CARD.get(self.packed & DISCARDABLE)
+        return card is not None and self.without(card).fouls()
+
     def must_win(self, general: Face) -> bool:
         return not self.can_discard() and self.wins(general)
 
     def without(self, card: Face) -> "Holding":
         return Holding(self.packed - ONE[card], self.size - 1, self.table_hu, self.rules)
-
-    def discards(self) -> dict[Face, "Holding"]:
-        """Each card that could be discarded, and what it would leave."""
-        return {card: self.without(card) for card in DISCARDS if copies(self.packed, card)}
 
     def taking(self, general: Face) -> "Holding":
         packed = self.packed + (1 << LAID_SHIFT[general])

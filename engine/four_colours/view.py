@@ -96,10 +96,12 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
 
     def waits(self, discard: Face | None = None) -> tuple[Wait, ...]:
         """The cards that would win now or, for a seat that must discard, after that discard."""
-        holding: Holding | None = self.holding()
+        holding = self.holding()
         if self.phase == "discard" and self.turn == self.seat:
-            holding = self.holding().discards().get(discard or "")
-        if holding is None or not self.cards or self.ending:
+            if discard is None or discard not in self.cards:
+                return ()
+            holding = holding.without(discard)
+        if not self.cards or self.ending:
             return ()
         unseen, waits = self.unseen(), holding.waits()
         own = pack(self.cards) + sum(pack(meld.cards) for meld in self.table)
@@ -155,7 +157,7 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
             return Event("four-colours.warning.discard") if after[0].fouls() else None
         if after[0].size == 1:
             return Event("four-colours.warning.last-card")
-        if all(left.fouls() for then in after for left in then.discards().values()):
+        if all(then.must_foul() for then in after):
             return Event("four-colours.warning.claim")
         return None
 

@@ -1,0 +1,97 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from paizhuo.engine import LocalDealer
+from paizhuo.engine.four_colours import GAME, position
+from paizhuo.engine.four_colours.cards import holds, pack, unpack
+from paizhuo.engine.four_colours.sampling import sample_deal, survey
+from support.four_colours import IDLE, say
+
+TEN = "[gHHHH] [rP yP gP] [wK]"
+
+
+def choice(bot, table):
+    return str(GAME.bots[bot](table.view(0), Random(0)))
+
+
+def advice(table):
+    return {str(each.move): each for each in GAME.advise(table.view(0), Random(0))}
+
+
+def test_easy_bots_reach_wins():
+    easy = [GAME.bots["easy"]] * 4
+    outcomes = [LocalDealer.deal(GAME, seed=seed).play(easy, Random(seed)) for seed in range(60)]
+    assert sum(outcome.winner is not None for outcome in outcomes) >= 50
+
+
+@pytest.mark.parametrize("bot", GAME.bots)
+def test_every_bot_wins_kongs_keeps_its_melds_and_avoids_fouls(bot):
+    assert choice(bot, position(["rRR gK wE", None], drawn="rR")) == "pass"
+    assert choice(bot, position([f"{TEN} rR", None], drawn="rR")) == "win"
+    assert choice(bot, position(["rRRR gKAE wE yH", None], drawn="rR")) == "kong"
+    assert choice(bot, position(["rRRR gKAE wE", None], to_discard=True)) == "discard wE"
+
+
+@pytest.mark.parametrize("bot", ["normal", "hard"])
+def test_better_bots_wait_for_live_cards(bot):
+    for dead, discard in (("rRRR", "discard rR"), ("wEEE", "discard wE")):
+        table = position([f"{TEN} rR wE", None, None, None], to_discard=True, dead=dead)
+        assert choice(bot, table) == discard
+
+
+@pytest.mark.parametrize(
+    ("seats", "rules"), [(2, {"soldier_pairs": "no"}), (3, {"dead_cards": 6}), (4, {})]
+)
+def test_advice_covers_every_move_of_a_whole_hand(seats, rules):
+    table, rng = LocalDealer.deal(GAME, seats, seed=5, rules=rules), Random(0)
+    while table.outcome is None:
+        view = table.view(seat := table.waiting[0])
+        if seat == 0 and len(view.moves) > 1:
+            options = GAME.advise(view, rng)
+            assert Counter(each.move for each in options) == Counter(view.moves)
+            assert [each.value for each in options] == sorted(
+                (e.value for e in options), reverse=True
+            )
+            assert all(say(each.reason) for each in options)
+        table.act(seat, GAME.bots["normal" if seat else "hard"](view, rng))
+
+
+def test_advice_speaks_of_waits_and_live_cards():
+    options = advice(position([f"{TEN} rHC wE", None], to_discard=True, dead="rR"))
+    assert next(iter(options)) == "discard wE"
+    assert say(options["discard wE"].reason) == "keeps 1 wait (red chariot), 3 cards live"
+    assert say(options["discard rH"].reason).startswith("leaves 2 loose cards and 10 hu")
+
+
+def test_advice_values_wins_and_fouls_at_their_settlement():
+    rules = {"stake": 20, "fee": 10, "foul": 200}
+    options = advice(position(["rRRRR gHHH wEEE yK gA", *IDLE], drawn="gA", rules=rules))
+    assert options["win"].value == 890 > options["pass"].value
+    assert advice(position(["rRR gK wE", *IDLE], drawn="rR", rules=rules))["pong"].value == -610
+    assert advice(position([f"{TEN} rR", *IDLE], drawn="rK", rules=rules))["pass"].value == -610
+
+
+def test_sampled_deals_fit_what_the_seat_has_seen():
+    table, rng = LocalDealer.deal(GAME, seed=11), Random(0)
+    while table.outcome is None:
+        view = table.view(seat := table.waiting[0])
+        others, stock = sample_deal(view, rng)
+        hands = {other: unpack(holding.packed) for other, holding in others.items()}
+        assert {s: len(cards) for s, cards in hands.items()} == {
+            s: len(hand) for s, hand in enumerate(view.hands) if s != seat
+        }
+        assert len(stock) == view.stock
+        assert holds(view.unseen(), pack(stock) + sum(map(pack, hands.values())))
+        table.act(seat, GAME.bots["easy"](view, rng))
+
+
+def test_a_survey_fears_a_seat_that_is_nearly_out_and_expects_no_dead_card():
+    own, near_out = "rAE yRH wC gP", "[gHHHH] [wRRRR] [yCCC] [yEEE] [gRRR] gA gE gC"
+    calm, tense = (
+        survey(position([own, other], to_discard=True, dead="rRRRR").view(0), Random(0), 100)
+        for other in (None, near_out)
+    )
+    assert tense.ending > 2 * calm.ending
+    assert calm.near["rR"] == calm.far["rR"] == 0 < calm.near["rH"]
