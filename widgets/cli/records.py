@@ -1,0 +1,144 @@
+"""`verify` and `replay`."""
+
+from pathlib import Path
+from typing import Any
+
+from paizhuo.engine import Problem, View, coach
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.games import GAMES
+from paizhuo.engine.history import History
+from paizhuo.p2p import record
+from paizhuo.widgets.cli.lines import emit_review, emit_scored, emit_told, result_fields
+from paizhuo.widgets.cli.process import Output
+from paizhuo.widgets.terminal import reports
+from paizhuo.widgets.terminal.games import drawing_of
+from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Flow
+from paizhuo.widgets.terminal.narrator import event_line
+
+_EXIT = {"sound": 0, "misconduct": 1, "altered": 1, "unfinished": 3}
+_STYLE = {"sound": GOOD, "misconduct": BAD, "altered": BAD, "unfinished": WARN}
+
+
+def verify(out: Output, file: str) -> int:
+    path = Path(file).expanduser()
+    report = record.verify(path)
+    if not out.as_json and report.terms and not report.problem:
+        _show_terms(out, report)
+    _conclude(out, report, path)
+    return _EXIT[report.verdict]
+
+
+def _show_terms(out: Output, report: record.Report) -> None:
+    assert report.terms
+    game = GAMES[report.terms.game]
+    out.show(
+        reports.game_title(out.ink, game.name), *reports.terms_text(out.ink, game, report.terms)
+    )
+
+
+def _conclude(out: Output, report: record.Report, path: Path) -> None:
+    if out.as_json:
+        problem = {"problem": out.words.tell(report.problem)} if report.problem else {}
+        out.emit(**result_fields(report, path), verdict=report.verdict, **problem)
+        return
+    ink = out.ink
+    if not report.problem:
+        out.show(
+            *reports.final_account(ink, report), ink("cli.verify.head", QUIET, head=report.head)
+        )
+    out.show(ink(f"cli.verify.{report.verdict}", _STYLE[report.verdict], why=report.problem))
+
+
+def replay(out: Output, file: str, seat: int | None, only: int | None, review: bool) -> int:
+    """Nothing is told until the whole record has been verified."""
+    if review and seat is None:
+        raise Problem("cli.replay.review-whom")
+    path = Path(file).expanduser()
+    hands: dict[int, tuple[tuple[str, ...], History[Any, Any]]] = {}
+    report = record.verify(
+        path, on_hand=lambda number, names, history: hands.update({number: (names, history)})
+    )
+    if report.terms and not report.problem:
+        # Going on without someone numbers the seats anew, so a seat is followed by its name.
+        first = next(iter(hands.values()))[0] if hands else report.names
+        if seat is not None and seat >= len(first):
+            seats = [f"{number} {name}" for number, name in enumerate(first)]
+            raise Problem("cli.replay.seat", seat=seat, seats=seats)
+        if only is not None and only not in hands:
+            raise Problem("cli.replay.hand", hand=only, count=len(hands))
+        if not out.as_json:
+            _show_terms(out, report)
+        for number in hands if only is None else [only]:
+            names, history = hands[number]
+            teller = _Teller(out, GAMES[report.terms.game], number, names)
+            if seat is None:
+                teller.tell(history, None, open=True)
+            else:
+                viewer = names.index(first[seat]) if first[seat] in names else None
+                teller.tell(history, viewer, open=False)
+                if review and viewer is not None and history.revealed:
+                    teller.review(history, viewer)
+        if not out.as_json:
+            out.show(reports.heading())
+    _conclude(out, report, path)
+    return 1 if report.problem else 0
+
+
+class _Teller:
+    """One hand of a replay."""
+
+    def __init__(self, out: Output, game: AnyGame, hand: int, names: tuple[str, ...]) -> None:
+        self._out, self._hand, self._names = out, hand, names
+        self._drawing, self._ink = drawing_of(game), out.ink.naming(names)
+
+    def tell(self, history: History[Any, Any], seat: int | None, *, open: bool) -> None:
+        out, ink = self._out, self._ink
+        if not out.as_json:
+            key = (
+                "cli.replay.open"
+                if open
+                else "cli.replay.watched"
+                if seat is None
+                else "cli.replay.seen"
+            )
+            out.show(reports.heading(ink(key, "bold", hand=self._hand, seat=seat)))
+        before = None
+        for moment in history.moments(seat, open=open):
+            view = moment.view
+            for event in moment.events:
+                if out.as_json:
+                    emit_told(out, self._hand, event, self._names)
+                else:
+                    out.show(event_line(ink, event))
+            if not view.outcome:
+                self._holdings(before, view, open)
+            elif out.as_json:
+                emit_scored(out, self._hand, view.outcome)
+            else:
+                out.show(*reports.hand_score(ink, self._drawing, self._hand, view.outcome, view))
+            before = view
+        if not history.revealed and not out.as_json:
+            out.show(ink("cli.replay.unscored", WARN))
+
+    def _holdings(self, before: View[Any] | None, view: View[Any], open: bool) -> None:
+        """Each hand that the viewer may see, whenever it has changed."""
+        out, ink = self._out, self._ink
+        if not out.as_json:
+            out.show(*self._drawing.secrets(ink, before, view))
+        for seat, cards in enumerate(view.hands):
+            known = [card for card in cards if card]
+            changed = before is None or before.hands[seat] != cards
+            if not (known and len(known) == len(cards) and changed and (open or seat == view.seat)):
+                continue
+            if out.as_json:
+                out.emit(event="holds", hand=self._hand, seat=seat, cards=known)
+            else:
+                title = ink("cli.replay.holds", QUIET, seat=seat)
+                out.show(Flow.of([title, *self._drawing.cards(ink, known)]))
+
+    def review(self, history: History[Any, Any], seat: int) -> None:
+        mistakes = coach.review(self._drawing.game, history, seat)
+        if self._out.as_json:
+            emit_review(self._out, mistakes, self._names)
+        else:
+            self._out.show(*reports.review_text(self._ink, self._drawing, mistakes))

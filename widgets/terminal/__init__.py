@@ -1,0 +1,1 @@
+"""The table as text in a terminal."""

@@ -1,0 +1,150 @@
+"""The classroom board: every table at a glance, from the back of the room."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, join, pad, signed
+from paizhuo.widgets.terminal.reports import final_account, game_title, heading
+from paizhuo.widgets.words import printable
+
+STALLED_AFTER = 30
+"""Seconds for which a table may wait on a seat before the board points at it."""
+_CARD_WIDTH = 30
+_ALERT = "bold reverse red"
+
+
+@dataclass
+class Watch:
+    """One table, and how long it has stood still."""
+
+    number: int
+    status: Status
+    waited: float = 0
+    _moved: tuple[object, float] | None = None
+
+    def update(self, status: Status, now: float) -> None:
+        place = (status.phase, status.step.number if status.step else status.names)
+        if self._moved is None or self._moved[0] != place:
+            self._moved = place, now
+        self.status, self.waited = status, now - self._moved[1]
+
+    @property
+    def stalled(self) -> tuple[int, ...]:
+        """The seats that have held the table up for too long."""
+        status = self.status
+        if self.waited < STALLED_AFTER or status.over:
+            return ()
+        if status.phase == "lobby":
+            return tuple(player.seat for player in status.players if not player.agreed)
+        return status.step.waiting if status.step else ()
+
+    def state(self, ink: Ink) -> Text:
+        status, terms = self.status, self.status.terms
+        if status.phase in ("finished", "caught"):
+            return ink(f"terminal.board.{status.phase}", BAD if status.conviction else GOOD)
+        if status.closed or terms is None:
+            return ink("terminal.board.closed", BAD)
+        if status.phase == "playing":
+            return ink("terminal.title.hand", hand=max(1, status.hand), hands=terms.hands)
+        return ink("terminal.board.seated", seated=len(status.players), seats=terms.seats)
+
+    def trouble(self, ink: Ink, player: Player) -> Text:
+        status = self.status
+        if player.seat == status.cheater:
+            return ink("terminal.caught.mark", _ALERT)
+        if status.over:
+            return Text()
+        if player.seat in status.absent:
+            return ink(
+                f"table.presence.{player.presence}", _ALERT if player.presence == "left" else WARN
+            )
+        if player.seat in self.stalled:
+            minutes, seconds = divmod(int(self.waited), 60)
+            return ink("terminal.board.stalled", _ALERT, minutes=minutes, seconds=seconds)
+        return Text() if player.agreed else ink("terminal.board.reading")
+
+    def company(self, ink: Ink) -> Text:
+        """The players on one line, with any who are in trouble first."""
+        players = sorted(self.status.players, key=lambda player: not self.trouble(ink, player))
+        named = (join([printable(p.name), self.trouble(ink, p)]) for p in players)
+        return join(named, ink.words("engine.separator"))
+
+    def line(self, ink: Ink) -> Text:
+        title = ink("terminal.board.table", number=self.number)
+        return join([title, self.state(ink), self.company(ink)], " · ")
+
+    @property
+    def entry(self) -> tuple[Text, Text]:
+        """What a pupil types: the code, and the address."""
+        status = self.status
+        address = status.addresses[0] if status.addresses else ""
+        return Text(f" {status.code or ''} ", "bold reverse"), Text(address, "bold")
+
+
+@dataclass(frozen=True)
+class Board:
+    """A card for each table where they all fit the screen, and otherwise a row for each."""
+
+    ink: Ink
+    game: str
+    watches: Sequence[Watch]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield join([game_title(self.ink, self.game), self.ink("terminal.board.how")], " · ")
+        across = max(1, min(len(self.watches), options.max_width // _CARD_WIDTH))
+        rows = [self.watches[i : i + across] for i in range(0, len(self.watches), across)]
+        terms = self.watches[0].status.terms
+        seats = terms.seats if terms else 0
+        if len(rows) * (seats + 4) > console.height - 2:
+            yield self._rows()
+            return
+        width = min(options.max_width // across, _CARD_WIDTH + 14)
+        grid = Table.grid()
+        for row in rows:
+            grid.add_row(*(self._card(watch, width, seats) for watch in row))
+        yield grid
+
+    def _card(self, watch: Watch, width: int, seats: int) -> Panel:
+        ink, status = self.ink, watch.status
+        lines = [Text.assemble(part, justify="center") for part in watch.entry]
+        for player in status.players:
+            score = "" if status.phase == "lobby" else signed(player.score)
+            right = join([watch.trouble(ink, player), score])
+            name = pad(Text(printable(player.name), "bold"), max(1, width - 5 - right.cell_len))
+            lines.append(join([name, right]))
+        troubled = watch.stalled or status.conviction or (status.absent and not status.over)
+        return Panel(
+            Group(*lines),
+            box.HEAVY if troubled else box.SQUARE,
+            title=ink("terminal.board.table", "bold", number=watch.number),
+            subtitle=watch.state(ink),
+            border_style="red" if troubled else "none",
+            width=width,
+            height=seats + 4,
+        )
+
+    def _rows(self) -> Table:
+        table = Table.grid(padding=(0, 2), expand=True)
+        for ratio in (None, None, None, None, 1):
+            table.add_column(no_wrap=True, ratio=ratio, justify="left")
+        for watch in self.watches:
+            state, company = watch.state(self.ink), watch.company(self.ink)
+            table.add_row(f"{watch.number:>2}", *watch.entry, state, company)
+        return table
+
+
+def summary(ink: Ink, number: int, status: Status) -> Iterator[RenderableType]:
+    yield heading(ink("terminal.board.table", "bold", number=number))
+    if status.error:
+        yield ink.tell(status.error, BAD)
+    if status.players:
+        yield from final_account(ink, status)
+    if status.record:
+        yield ink("terminal.record", path=str(status.record))

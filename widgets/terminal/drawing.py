@@ -1,0 +1,78 @@
+"""What the terminal needs to know of a game. A game without its own drawing gets this one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from paizhuo.engine import Event
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.hand import V
+from paizhuo.widgets.terminal.ink import KEY, Flow, Ink, join
+
+
+def numbered(number: int, label: Text) -> Text:
+    return Text.assemble((f"{number:>2}", KEY), " ", label)
+
+
+class Drawing(Generic[V]):
+    examples: Sequence[str] = ()
+    """Moves in notation, for the help."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self.game = game
+
+    # Moves.
+
+    def read(self, view: V, text: str) -> Any:
+        return self.game.move(text)
+
+    def label(self, view: V, move: Any) -> Event:
+        return Event("terminal.text", {"text": str(move)})
+
+    def warning(self, view: V, move: Any) -> Event | None:
+        """Why the player should be asked again before this move is made."""
+        return None
+
+    def moves(self, ink: Ink, view: V) -> Iterator[RenderableType]:
+        labels = (ink.tell(self.label(view, move)) for move in view.moves)
+        yield Flow.of((numbered(n, label) for n, label in enumerate(labels, 1)), gap=2)
+
+    # The table.
+
+    def cards(self, ink: Ink, cards: Sequence[str]) -> list[Text]:
+        return [ink.chip(card, card) for card in cards]
+
+    def order(self, view: V) -> Sequence[int]:
+        """The seats as they sit."""
+        return range(len(view.hands))
+
+    def seat(self, ink: Ink, view: V, seat: int) -> Text:
+        """What everyone can see in front of a seat."""
+        return ink("terminal.cards", count=len(view.hands[seat]))
+
+    def centre(self, ink: Ink, view: V, *, whole: bool = False) -> Iterator[RenderableType]:
+        """The middle of the table: `whole` adds what would not fit under the log."""
+        yield from ()
+
+    def situation(self, view: V) -> Event | None:
+        """What the seat to move faces, and why."""
+        return None
+
+    def hand(self, ink: Ink, view: V) -> Iterator[RenderableType]:
+        yield Flow.of([ink("terminal.your-hand"), *self.cards(ink, view.cards)])
+
+    # The log.
+
+    def secrets(self, ink: Ink, before: V | None, view: V) -> Iterator[RenderableType]:
+        """What the viewer alone has learnt since an earlier view of the same hand."""
+        yield from ()
+
+    def ending(self, ink: Ink, view: V) -> Iterator[RenderableType]:
+        """How the points of a scored hand came about."""
+        yield from ()
+
+    def left(self, ink: Ink, view: V, cards: Sequence[str]) -> Text:
+        """The cards that a seat held at the end."""
+        return join(self.cards(ink, cards))

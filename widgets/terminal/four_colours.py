@@ -1,0 +1,140 @@
+"""Four Colour Cards in the terminal. A card's letters carry its colour where ink cannot."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from paizhuo.engine import Event, NotationError
+from paizhuo.engine.four_colours import FourColoursView, Meld, Move, Wait
+from paizhuo.engine.four_colours.cards import in_order
+from paizhuo.engine.four_colours.melds import write
+from paizhuo.engine.four_colours.notation import read_card
+from paizhuo.widgets.terminal.drawing import Drawing, numbered
+from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, Flow, Ink, colour_of, join
+
+_LATEST_DEAD = 7
+_WAITS_SHOWN = 4
+
+
+def _glyph(ink: Ink, card: str) -> Text:
+    return Text.assemble((ink.words(f"four-colours.glyph.{card}"), colour_of(card).chip))
+
+
+def _group(ink: Ink, cards: Sequence[str]) -> Text:
+    """Cards on one line: their characters, then their notation."""
+    return Text.assemble(*(_glyph(ink, card) for card in cards), write(tuple(cards)))
+
+
+def _block(ink: Ink, cards: Sequence[str], caption: Text) -> list[Text]:
+    """Cards standing in a hand: characters over notation, over a caption."""
+    letters = (Text(card, colour_of(card).chip) for card in cards)
+    return [join(_glyph(ink, card) for card in cards), join(letters), caption]
+
+
+def _waits(ink: Ink, waits: Sequence[Wait]) -> list[Text]:
+    best = sorted(waits, key=lambda wait: -wait.live)
+    items = [
+        join([_group(ink, [w.card]), ink("terminal.colours.wait", hu=w.hu, live=w.live)])
+        for w in best[:_WAITS_SHOWN]
+    ]
+    if more := len(best) - len(items):
+        items.append(ink("terminal.colours.more", more=more))
+    return [ink("terminal.colours.waits", GOOD), *items]
+
+
+def meld_table(ink: Ink, melds: Sequence[Meld], loose: Sequence[str] = ()) -> Table:
+    """A hand's melds, each with its name and hu."""
+    grid = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    for justify in ("left", "left", "right"):
+        grid.add_column(justify=justify)
+    for meld in melds:
+        hu = ink("terminal.colours.hu", "" if meld.hu else QUIET, hu=meld.hu)
+        grid.add_row(_group(ink, meld.cards), ink.tell(meld.name), hu)
+    for card in loose:
+        grid.add_row(_group(ink, [card]), ink("terminal.colours.loose", BAD))
+    return grid
+
+
+class FourColours(Drawing[FourColoursView]):
+    examples = ("rR", "pass", "chow", "pong", "kong", "win")
+
+    def read(self, view: FourColoursView, text: str) -> Move:
+        """A card alone is a discard."""
+        with suppress(NotationError):
+            return Move("discard", (read_card(text),))
+        move: Move = self.game.move(text)
+        # Laying a win names every card, which nobody would type.
+        same = [legal for legal in view.moves if legal.kind == move.kind == "win"]
+        return same[0] if same and not move.cards else move
+
+    def label(self, view: FourColoursView, move: Move) -> Event:
+        return view.label(move)
+
+    def warning(self, view: FourColoursView, move: Move) -> Event | None:
+        return view.warning(move) if move in view.moves and len(view.moves) > 1 else None
+
+    def moves(self, ink: Ink, view: FourColoursView) -> Iterator[RenderableType]:
+        plain, waiting = [], []
+        for number, move in enumerate(view.moves, 1):
+            foul = ink("terminal.colours.foul", BAD) if view.warning(move) else ""
+            if move.kind != "discard":
+                yield numbered(number, join([ink.tell(view.label(move)), foul]))
+                continue
+            item = numbered(number, join([_group(ink, move.cards), foul]))
+            if not foul and (waits := view.waits(move.cards[0])):
+                waiting.append(Flow.of([item, *_waits(ink, waits)], gap=2))
+            else:
+                plain.append(item)
+        yield from waiting
+        yield Flow.of(plain, gap=2)
+
+    def cards(self, ink: Ink, cards: Sequence[str]) -> list[Text]:
+        ordered = in_order(cards)
+        colours = dict.fromkeys(card[0] for card in ordered)
+        return [_group(ink, [card for card in ordered if card[0] == each]) for each in colours]
+
+    def seat(self, ink: Ink, view: FourColoursView, seat: int) -> Text:
+        melds = view.melds[seat]
+        laid = ink("terminal.colours.hu", hu=view.table_hu(seat)) if melds else ""
+        groups = (_group(ink, meld.cards) for meld in melds)
+        return join([super().seat(ink, view, seat), laid, *groups], "  ")
+
+    def centre(
+        self, ink: Ink, view: FourColoursView, *, whole: bool = False
+    ) -> Iterator[RenderableType]:
+        items = [ink("terminal.stock", stock=view.stock)]
+        if view.offer:
+            items.insert(0, join([ink("terminal.colours.offer"), _group(ink, [view.offer.card])]))
+        if view.dead and whole:
+            items += [ink("terminal.colours.dead"), *self.cards(ink, view.dead)]
+        elif view.dead:
+            latest = (_group(ink, [card]) for card in view.dead[-_LATEST_DEAD:])
+            earlier = "…" * (len(view.dead) > _LATEST_DEAD)
+            items.append(join([ink("terminal.colours.dead"), earlier, *latest]))
+        yield Flow.of(items, gap=3)
+
+    def situation(self, view: FourColoursView) -> Event | None:
+        return view.prompt()
+
+    def hand(self, ink: Ink, view: FourColoursView) -> Iterator[RenderableType]:
+        split = view.sorted_hand()
+        title = ink("terminal.colours.hand", hu=split.hu)
+        waits = view.waits()
+        yield Flow.of([title, *(_waits(ink, waits) if waits else ())], gap=2)
+        blocks = [
+            _block(ink, meld.cards, ink("terminal.colours.meld-hu", QUIET, hu=meld.hu))
+            for meld in split.melds
+        ]
+        if split.loose:
+            blocks.append(_block(ink, split.loose, ink("terminal.colours.loose", QUIET)))
+        yield Flow(blocks, gap=3)
+
+    def ending(self, ink: Ink, view: FourColoursView) -> Iterator[RenderableType]:
+        if view.ending and (hand := view.ending.hand):
+            table = meld_table(ink, hand.melds)
+            total = ink("terminal.colours.hu", "bold", hu=hand.hu)
+            table.add_row("", ink("terminal.colours.total", "bold"), total)
+            yield table

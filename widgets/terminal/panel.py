@@ -1,0 +1,148 @@
+"""The table as it stands now, drawn under the log."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.columns import Columns
+from rich.console import RenderableType
+from rich.text import Text
+
+from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.terminal.drawing import Drawing, numbered
+from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Flow, Ink, join, pad, signed
+from paizhuo.widgets.terminal.questions import Question, may_hint
+from paizhuo.widgets.terminal.reports import game_title, grid, heading, player_name
+
+_PRESENCE = {
+    "here": (" ", ""),
+    "thinking": (">", KEY),
+    "reconnecting": ("?", WARN),
+    "left": ("x", BAD),
+}
+_ONE_COLUMN = 5
+_SHORT_NAME = 12
+
+
+def panel(
+    ink: Ink, drawing: Drawing[Any], status: Status, question: Question | None, whole: bool = False
+) -> Iterator[RenderableType]:
+    coach = drawing.game.advise is not None
+    if not status.over:
+        yield heading(_title(ink, drawing, status))
+        if status.phase in ("joining", "lobby"):
+            yield from _lobby(ink, status)
+        else:
+            yield from _in_play(ink, drawing, status, question, whole)
+        yield from _troubles(ink, status)
+    if question and (choices := question.choices(status, coach)):
+        labels = (ink(f"terminal.choice.{choice}") for choice in choices)
+        yield Flow.of((numbered(n, label) for n, label in enumerate(labels, 1)), gap=2)
+    if not status.over:
+        words = ["help", "table", "last", "quit"] if status.seats else ["help", "table", "quit"]
+        if status.phase == "lobby":
+            words = ["help", *["bot", "remove"] * status.hosting, "quit"]
+        elif question and question.kind == "move" and coach and may_hint(status):
+            words.insert(0, "hint")
+        yield Flow.of((ink(f"terminal.short.{word}", QUIET) for word in words), gap=3)
+
+
+def _title(ink: Ink, drawing: Drawing[Any], status: Status) -> Text:
+    parts = [game_title(ink, drawing.game.name)]
+    if status.terms and status.hand:
+        key = "terminal.title.last" if status.stopping else "terminal.title.hand"
+        parts.append(ink(key, hand=status.hand, hands=status.terms.hands))
+    if status.role != "player":
+        parts.append(ink("terminal.title.watching"))
+    if status.fingerprint:
+        parts.append(ink("terminal.title.fingerprint", QUIET, fingerprint=status.fingerprint))
+    return join(parts, " · ")
+
+
+def _lobby(ink: Ink, status: Status) -> Iterator[RenderableType]:
+    table = grid("right", "left", "left")
+    for number, player in enumerate(status.players, 1):
+        state = (
+            ink("terminal.lobby.agreed", GOOD) if player.agreed else ink("terminal.lobby.reading")
+        )
+        table.add_row(str(number), player_name(ink, player, mine=player.local), state)
+    for number in range(len(status.players), status.terms.seats if status.terms else 0):
+        table.add_row(str(number + 1), ink("terminal.lobby.free", QUIET))
+    yield table
+    yield ink("terminal.lobby.waiting")
+
+
+def _in_play(
+    ink: Ink, drawing: Drawing[Any], status: Status, question: Question | None, whole: bool
+) -> Iterator[RenderableType]:
+    view = status.view
+    # The last hand's view stays until the next deal, but its cards are no longer on the table.
+    live = view if view and not view.outcome else None
+    order = drawing.order(view) if view else range(len(status.players))
+    players = [status.players[seat] for seat in order]
+    fronts = [drawing.seat(ink, live, player.seat) if live else Text() for player in players]
+    yield _seats(ink, status, players, fronts)
+    if live:
+        yield from drawing.centre(ink, live, whole=whole)
+        if live.cards:
+            yield from drawing.hand(ink, live)
+    if live and question and question.kind == "move":
+        if situation := drawing.situation(live):
+            yield ink.tell(situation)
+        yield from drawing.moves(ink, live)
+    elif not question:
+        yield progress(ink, status)
+
+
+def _seats(
+    ink: Ink, status: Status, players: Sequence[Player], fronts: Sequence[Text]
+) -> RenderableType:
+    names = [player_name(ink, player, mine=player.seat in status.seats) for player in players]
+    scores = [signed(player.score) for player in players]
+    if crowded := len(players) > _ONE_COLUMN:
+        width = min(_SHORT_NAME, max(name.cell_len for name in names))
+        names = [pad(name, width) for name in names]
+    rows = []
+    for player, name, score, front in zip(players, names, scores, fronts, strict=True):
+        mark, style = _PRESENCE[player.presence]
+        state = "" if player.presence == "here" else ink(f"table.presence.{player.presence}", style)
+        score.pad_left(max(each.cell_len for each in scores) - score.cell_len)
+        rows.append((join([Text(mark, style), name]), score, join([front, state], "  ")))
+    if crowded:
+        cells = [pad(join(row, "  "), 39) for row in rows]
+        return Columns(cells, column_first=True, padding=(0, 1))
+    table = grid("left", "right", "left")
+    table.pad_edge = False
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def progress(ink: Ink, status: Status) -> Text:
+    """Which step the table is at: in the steps that earn trust, with what has been verified."""
+    step, proofs, seats = status.step, status.proofs, len(status.players)
+    if step is None:
+        return Text()
+    verified = {
+        "commit": proofs.commits,
+        "key": proofs.keys,
+        "shuffle": proofs.shuffles,
+        "reveal": proofs.audits,
+    }.get(step.kind)
+    if verified is None:
+        key = "terminal.step.waiting" if step.waiting else "terminal.step.plain"
+        return ink(key, QUIET, step=step.kind, seats=step.waiting)
+    bar = Text("#" * len(verified) + "." * (seats - len(verified)), GOOD)
+    text = ink("terminal.step.verified", step=step.kind, done=len(verified), seats=seats)
+    return join([bar, text])
+
+
+def _troubles(ink: Ink, status: Status) -> Iterator[Text]:
+    if not status.connected:
+        yield ink("terminal.trouble.cut-off", WARN)
+    if status.phase != "playing" or not status.seats:
+        return
+    if proposal := status.proposal:
+        key = "terminal.trouble.ask-bots" if proposal.bots else "terminal.trouble.ask-without"
+        yield ink(key, WARN, seats=proposal.by, absent=proposal.absent, count=len(proposal.by))
+    if status.absent:
+        yield ink("terminal.trouble.absent", WARN, seats=status.absent, count=len(status.absent))

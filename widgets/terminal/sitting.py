@@ -1,0 +1,53 @@
+"""Sitting at a table until the match is over or the player gets up."""
+
+from typing import TYPE_CHECKING
+
+from paizhuo.widgets.terminal.controls import Controls
+from paizhuo.widgets.terminal.front import Front
+from paizhuo.widgets.terminal.inbox import Inbox
+from paizhuo.widgets.terminal.questions import Question, question_of
+
+if TYPE_CHECKING:
+    from paizhuo.p2p import Table
+
+
+class Sitting:
+    """A `script` is input that may have been written ahead, so its lines wait to be asked for."""
+
+    def __init__(self, table: "Table", front: Front, inbox: Inbox, *, script: bool = False) -> None:
+        self._front, self._inbox, self._script = front, inbox, script
+        self._controls = Controls(table, front)
+        self._shown: Question | None = None
+
+    def play(self, *, asks: bool) -> None:
+        """Narrate to the end of the match. Unless it `asks`, no question is put."""
+        while not self._controls.done:
+            for status in self._inbox.wait():
+                self._front.follow(status)
+            if self._front.status.over:
+                break
+            self._turn(question_of(self._front.status) if asks else None)
+        self._front.present(None, is_new=False)
+
+    def linger(self) -> None:
+        """After the match, let the player look back at it."""
+        while not self._controls.done:
+            self._turn(Question("over"))
+            self._inbox.wait()
+
+    def _turn(self, question: Question | None) -> None:
+        controls, lines = self._controls, self._inbox.lines
+        is_new, self._shown = question != self._shown, question
+        self._front.present(question, is_new=is_new)
+        if not lines:
+            return
+        unasked = isinstance(lines[0], str) and controls.takes_unasked(lines[0])
+        if self._script and not (question or unasked):
+            return
+        line = self._inbox.take_line()
+        if isinstance(line, KeyboardInterrupt):
+            raise line
+        if isinstance(line, EOFError):
+            controls.done = True
+        else:
+            controls.handle(line, question)
