@@ -7,7 +7,7 @@ from paizhuo.engine.four_colours.view import FourColoursView
 
 
 def easy(view: FourColoursView, rng: Random) -> Move:
-    """Win if possible; otherwise, short of a foul, leave the fewest loose cards and then the most hu."""
+    """Take any win and avoid fouls; then leave the fewest loose cards, and then the most hu."""
     moves = view.moves
     if len(moves) == 1 or moves[0].kind == "win":
         return moves[0]
