@@ -1,0 +1,59 @@
+"""How a dishonest seat wraps an honest one. The honest code knows nothing of this."""
+
+from typing import Any, TypeAlias
+
+from paizhuo.engine import View
+from paizhuo.engine.hand import Move
+from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep, OpenClaimStep
+from paizhuo.p2p.core.messages import Body
+from paizhuo.p2p.core.turn import Turn
+
+Said: TypeAlias = Body | tuple[Body, Body] | None
+
+
+class Cheat:
+    """An honest seat, until a subclass overrides `choose`, `speak` or both."""
+
+    def choose(self, view: View[Any], move: Move) -> Move | str:
+        """The move to make in place of the honest `move`. It need not be legal, or held."""
+        return move
+
+    def speak(self, turn: Turn, body: Body) -> Said:
+        """What to sign in place of the honest `body`.
+
+        Return two bodies to tell different peers different things, or None to stay silent
+        until someone else has spoken.
+        `turn.step` is the step, with its `kind`, and `turn.me` holds the seat's own secrets.
+        """
+        return body
+
+
+class Mouthpiece:
+    """Passes a seat's honest choices and bodies through a cheat."""
+
+    def __init__(self, cheat: Cheat) -> None:
+        self._cheat = cheat
+        self._sealed: Move | None = None
+
+    def say(self, turn: Turn, choice: Any) -> tuple[Body, ...]:
+        step, me, view = turn.step, turn.me, turn.view
+        if view is not None and isinstance(step, MoveStep | ClaimStep):
+            choice = self._sealed = step.play.game.move(str(self._cheat.choose(view, choice)))
+        if isinstance(step, MoveStep):
+            body: Body = step.lay(me, choice, _slots(step, turn, choice))
+        elif isinstance(step, OpenClaimStep):
+            body = step.speak(me, self._sealed)
+        else:
+            body = step.speak(me, choice)
+        said = self._cheat.speak(turn, body)
+        return () if said is None else said if isinstance(said, tuple) else (said,)
+
+
+def _slots(step: MoveStep, turn: Turn, move: Move) -> list[int]:
+    """Slots for a move, unchecked: for a card that is not held, any other stands in."""
+    left = dict(zip(step.play.hand.held[turn.me.seat], step.play.cards(turn.me), strict=True))
+    slots = []
+    for face in move.cards[: len(left)]:
+        slots.append(min(left, key=lambda slot: left[slot] != face))
+        del left[slots[-1]]
+    return slots

@@ -1,0 +1,150 @@
+"""The dealer that nobody has to trust: it answers a game's requests with protocol steps."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.hand import Hand, Known, Revealed
+from paizhuo.engine.history import History, Playthrough
+from paizhuo.engine.requests import (
+    Choose,
+    Deal,
+    Declare,
+    Open,
+    Request,
+    Sealed,
+    Shuffle,
+    Slot,
+    Toss,
+)
+from paizhuo.p2p.core import game_steps as g
+from paizhuo.p2p.core import steps as s
+from paizhuo.p2p.core.deck import Deck, Place, Showing
+from paizhuo.p2p.core.errors import Misconduct
+from paizhuo.p2p.core.steps import Script
+from paizhuo.p2p.crypto.group import IDENTITY
+from paizhuo.p2p.crypto.hashing import h
+from paizhuo.p2p.crypto.shuffle import Card
+
+
+def toss(here: Callable[[], Place], seats: Sequence[int]) -> Script[bytes]:
+    """64 bytes that are uniform if any one seat is honest."""
+    sealed = here()
+    digests = yield s.SealStep(sealed, seats)
+    coins = yield s.UnsealStep(here(), seats, sealed, digests)
+    return h("toss", sealed, [coins[seat] for seat in seats])
+
+
+class Dealer:
+    """One hand, from the commitments to the last move. It holds no secret."""
+
+    def __init__(
+        self, game: AnyGame, start: Callable[[], Hand[Any, Any]], here: Callable[[], Place]
+    ) -> None:
+        self.run = Playthrough(start)
+        self.hand = self.run.hand
+        self.play: g.Play | None = None
+        """Set once there is a table key."""
+        self._game = game
+        self._here = here
+        self._seats = tuple(range(self.hand.seats))
+        self._shuffles: list[tuple[s.ShuffleStep, Sequence[Card]]] = []
+
+    def script(self) -> Script[g.RevealStep]:
+        """Play the hand, and return the step that audits it."""
+        here, seats = self._here, self._seats
+        committed = here()
+        digests = yield s.CommitStep(committed, seats)
+        keyed = here()
+        keys = yield s.KeyStep(keyed, seats)
+        deck = Deck(keyed, [keys[seat] for seat in seats])
+        if deck.key == IDENTITY:
+            # Each key is proved, so only all the seats together can bring this about.
+            raise Misconduct("table.cheat.no-table-key", seat=seats[-1])
+        self.play = g.Play(self._game, self.hand, deck)
+        answered_at = []
+        while self.run.request is not None:
+            answered_at.append(here().step)
+            self.run.answer((yield from self._serve(self.play, self.run.request)))
+        return g.RevealStep(
+            here(), seats, deck, committed, digests, self._shuffles, self.run, answered_at
+        )
+
+    def revealed(self, audits: Mapping[int, Known]) -> Revealed:
+        """What each seat had left, given the faces that its audit opened."""
+        return [
+            tuple(self.hand.faces(held, audits[seat])) if seat in audits else None
+            for seat, held in enumerate(self.hand.held)
+        ]
+
+    def history(self, audits: Mapping[int, Known]) -> History[Any, Any]:
+        faces = dict(self.hand.public)
+        for opened in audits.values():
+            faces.update(opened)
+        revealed = self.hand.outcome.cards if self.hand.outcome else None
+        return History(self.run.start, tuple(self.run.answers), faces, revealed)
+
+    def _serve(self, play: g.Play, request: Request) -> Script[Any]:
+        here, deck = self._here, play.deck
+        match request:
+            case Shuffle():
+                yield from self._shuffle(deck, request)
+            case Deal():
+                holders = {slot: seat for seat, slots in request.slots.items() for slot in slots}
+                yield from self._unlock(deck, holders)
+                for seat, slots in request.slots.items():
+                    deck.dealt[seat] += slots
+            case Open():
+                yield from self._unlock(deck, dict.fromkeys(request.slots))
+                return [deck.face(slot) for slot in request.slots]
+            case Toss():
+                chance = yield from toss(here, self._seats)
+                return [
+                    int.from_bytes(h("pick", chance, index)) % bound
+                    for index, bound in enumerate(request.bounds)
+                ]
+            case Choose():
+                heard = yield g.MoveStep(here(), [request.seat], play, request.routine)
+                return heard[request.seat]
+            case Sealed():
+                sealed, seats = here(), sorted(request.seats)
+                digests = yield g.ClaimStep(sealed, seats, play)
+                moves = yield g.OpenClaimStep(here(), seats, sealed, digests, play)
+                return {seat: moves[seat] for seat in request.seats}
+            case Declare(viewer=int(viewer)):
+                return (yield from self._show(play, request, viewer))
+            case Declare():
+                heard = yield g.DeclareStep(here(), [request.seat], play, request)
+                return heard[request.seat]
+        return None
+
+    def _shuffle(self, deck: Deck, pile: Shuffle) -> Script[None]:
+        cards: Sequence[Card] = deck.pile(pile.faces)
+        for seat in self._seats:
+            step = s.ShuffleStep(self._here(), [seat], deck.key, cards)
+            cards = (yield step)[seat]
+            self._shuffles.append((step, cards))
+        # Only now do the slots exist, so no share can be asked for before every proof is in.
+        deck.cards.update(zip(pile.slots, cards, strict=True))
+
+    def _unlock(self, deck: Deck, holders: Mapping[Slot, int | None]) -> Script[None]:
+        """Have every seat but a slot's holder take its lock off."""
+        owed = {
+            seat: slots
+            for seat in self._seats
+            if (slots := sorted(slot for slot, holder in holders.items() if holder != seat))
+        }
+        shares = yield s.SharesStep(self._here(), tuple(owed), deck, owed)
+        for slot in holders:
+            deck.strip(slot, [given[slot] for given in shares.values() if slot in given])
+
+    def _show(self, play: g.Play, question: Declare, viewer: int) -> Script[bool]:
+        keyed = self._here()
+        keys = yield g.BoxKeyStep(keyed, [viewer])
+        boxed = g.BoxStep(self._here(), [question.seat], play, question, keys[viewer])
+        body = (yield boxed)[question.seat]
+        slots = play.hidden(question.slots)
+        showing = Showing(keyed.of(viewer), boxed.at.of(question.seat), slots, body.box)
+        yield g.AcceptStep(self._here(), [viewer], boxed, showing, body.answer)
+        play.deck.showings.append(showing)
+        return bool(body.answer)

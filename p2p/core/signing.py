@@ -1,0 +1,86 @@
+"""Signed payloads. The same bytes are signed, sent, stored and chained."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import PROTOCOL, Charter, Strict
+from paizhuo.p2p.core.errors import Garbage
+from paizhuo.p2p.crypto.hashing import h
+
+T = TypeVar("T")
+Label = Literal["charter", "message", "note"]
+Payload = Annotated[str, msgspec.Meta(max_length=limits.PAYLOAD)]
+Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
+
+
+def decode(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
+    try:
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Garbage(str(error)) from None
+
+
+def payload_of(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _labelled(label: Label, payload: str) -> bytes:
+    return f"paizhuo/{PROTOCOL} {label}\n{payload}".encode()
+
+
+class Signer:
+    """One peer's key at one table."""
+
+    def __init__(self, secret: bytes) -> None:
+        self._private = Ed25519PrivateKey.from_private_bytes(secret)
+        self.key = self._private.public_key().public_bytes_raw()
+
+    def sign(self, label: Label, payload: str) -> bytes:
+        return self._private.sign(_labelled(label, payload))
+
+
+def check_signature(key: bytes, label: Label, payload: str, signature: bytes) -> None:
+    try:
+        Ed25519PublicKey.from_public_bytes(key).verify(signature, _labelled(label, payload))
+    except InvalidSignature:
+        raise Garbage(f"bad signature on a {label}") from None
+
+
+class Signed(Strict, frozen=True, tag_field="kind", tag="message"):
+    """A message as it travels and is stored."""
+
+    payload: Payload
+    signature: Signature
+
+
+class Chartered(Strict, frozen=True, tag_field="kind", tag="charter"):
+    """A charter with a signature for each of its `keys`."""
+
+    payload: Payload
+    signatures: Annotated[tuple[Signature, ...], msgspec.Meta(max_length=limits.SEATS)]
+
+    def open(self) -> Charter:
+        charter = read_charter(self.payload)
+        if len(self.signatures) != len(charter.keys):
+            raise Garbage("a charter lacks a signature")
+        for key, signature in zip(charter.keys, self.signatures, strict=True):
+            check_signature(key, "charter", self.payload, signature)
+        return charter
+
+
+_CHARTER = msgspec.json.Decoder(Charter)
+
+
+def read_charter(payload: str) -> Charter:
+    charter = decode(_CHARTER, payload)
+    if charter.protocol != PROTOCOL or len(charter.seats) != charter.terms.seats:
+        raise Garbage("a charter contradicts itself")
+    return charter
+
+
+def table_id(charter_payload: str) -> bytes:
+    return h("charter", charter_payload)[:32]

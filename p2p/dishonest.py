@@ -1,0 +1,53 @@
+"""A real peer with a cheat in its first seat, for demonstrations."""
+
+from functools import partial
+from typing import Any, Self, Unpack
+
+from paizhuo.p2p.cheat import Cheat, Mouthpiece
+from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.turn import Turn
+from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.table import Options, Table
+
+
+class CheatingSitting(Sitting):
+    def __init__(self, cheat: Cheat, *parts: Any) -> None:
+        super().__init__(*parts)
+        self._mouthpiece = Mouthpiece(cheat)
+        self._silent_at: object = None
+
+    @property
+    def may_speak(self) -> bool:
+        referee = self.match.referee
+        return super().may_speak and (referee.step, len(referee.heard)) != self._silent_at
+
+    def speak(self, turn: Turn, choice: Any) -> None:
+        seat = turn.me.seat
+        if seat != self.seats.ours[0]:
+            super().speak(turn, choice)
+            return
+        bodies = self._mouthpiece.say(turn, choice)
+        if not bodies:
+            self._silent_at = turn.step, len(turn.heard)
+            return
+        others = [self.match.referee.message(seat, body) for body in bodies[1:]]
+        faces = [self.sign(seat, bodies[0]), *(Entry.sign(self.signer, m).signed for m in others)]
+        # Every face goes to someone, even where there is only one link.
+        keys = list(self.links.keys)
+        for index in range(max(len(keys), len(faces)) if keys else 0):
+            self.links.send(keys[index % len(keys)], faces[index % len(faces)])
+
+
+class CheatingTable(Table):
+    @classmethod
+    def join(
+        cls,
+        code: str,
+        *,
+        name: str | None = None,
+        at: str | None = None,
+        watch: bool = False,
+        cheat: Cheat | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        return cls._join(code, name, at, watch, options, partial(CheatingSitting, cheat or Cheat()))

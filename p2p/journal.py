@@ -1,0 +1,232 @@
+"""A peer's own file: all that it needs to come back to the same seats and cards."""
+
+import io
+import os
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, Any, BinaryIO, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Strict, Succession, Terms
+from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.signing import Chartered, Signed, decode
+from paizhuo.p2p.lines import Header, line, lines, read_header
+
+HEADER = Header("paizhuo-journal", 1)
+Port = Annotated[int, Meta(ge=0, le=65535)]
+
+
+class Sitter(Strict, frozen=True):
+    """A person or a bot whom this peer seats."""
+
+    name: Name
+    bot: Name | None = None
+
+
+class Contact(Strict, frozen=True):
+    key: Key
+    addresses: tuple[str, ...]
+
+
+class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"):
+    """Who this peer is at the table. The journal's last profile holds."""
+
+    secret: Key
+    role: Literal["player", "watcher", "relay"]
+    number: Count
+    code: str | None
+    """The six secret digits, or None once they are worn out."""
+    edition: Count = 0
+    """How many times the host has changed them."""
+    host: Key | None = None
+    """The first contact's key: our own if we host, and None until we are admitted."""
+    terms: Terms | None = None
+    sitters: tuple[Sitter, ...] = ()
+    agreed: bool = False
+    contacts: tuple[Contact, ...] = ()
+    port: Port = 0
+    lan: bool = True
+    accept: bool = True
+    stopping: bool = False
+    pledge: Succession | None = None
+    """The one successor that we have signed for the table that it names."""
+
+    def __repr__(self) -> str:
+        return f"Profile(role={self.role!r}, number={self.number})"
+
+
+class _Seed(Strict, frozen=True, tag_field="kind", tag="seed"):
+    table: Hash
+    hand: Count
+    seat: Count
+    seed: Hash
+
+    def __repr__(self) -> str:
+        return "Seed(...)"
+
+
+class _Taken(Strict, frozen=True, tag_field="kind", tag="taken"):
+    table: Hash
+    step: Count
+    messages: Sequence[Signed]
+
+
+_Line: TypeAlias = Profile | _Seed | _Taken | Chartered
+_LINE: msgspec.json.Decoder[_Line] = msgspec.json.Decoder(_Line)
+
+
+def entries(file: BinaryIO) -> Iterator[tuple[int, _Line]]:
+    """Each whole line, with where it ends. A crash can tear only the last, which is left out."""
+    file.seek(0)
+    read_header(file, HEADER)
+    for number, text in enumerate(lines(file), 2):
+        if not text.endswith(b"\n"):
+            return
+        try:
+            entry = decode(_LINE, text)
+        except Garbage:
+            if not file.read(1):
+                return
+            raise Unreadable("table.error.journal-line", line=number) from None
+        yield file.tell(), entry
+
+
+class Journal:
+    """Appends to an unbuffered file. Nothing that we sign is sent before `sync` returns."""
+
+    def __init__(
+        self,
+        file: BinaryIO,
+        flush: Callable[[], None],
+        profile: Profile | None = None,
+        entropy: Callable[[int], bytes] = os.urandom,
+    ) -> None:
+        """Start a journal with a `profile`, or else open the one in `file`."""
+        self.entropy = entropy
+        self._file = file
+        self._flush = flush
+        self._seeds: dict[tuple[bytes, int, int], bytes] = {}
+        self._starts: dict[bytes, array[int]] = {}
+        self._replaying = False
+        self._end = 0
+        if profile:
+            self._append(HEADER)
+            self._append(profile)
+            self.sync()
+        self.profile = profile or self._index()
+
+    def _index(self) -> Profile:
+        profile = None
+        reader = io.BufferedReader(self._file)  # type: ignore[type-var]
+        try:
+            for end, entry in entries(reader):
+                if isinstance(entry, Profile):
+                    profile = entry
+                elif isinstance(entry, _Seed):
+                    self._seeds[entry.table, entry.hand, entry.seat] = entry.seed
+                elif isinstance(entry, _Taken):
+                    if entry.step > len(self._starts.get(entry.table, ())):
+                        raise Unreadable("table.error.journal-broken")
+                    self._mark(entry)
+                self._end = end
+        finally:
+            reader.detach()
+        if profile is None:
+            raise Unreadable("table.error.journal-broken")
+        self._file.truncate(self._end)
+        return profile
+
+    def replay(self) -> Iterator[Chartered | Signed]:
+        """What was taken before, to be taken again. Meanwhile none of it is written twice."""
+        self._replaying = True
+        for entry in self._between(0, self._end):
+            if isinstance(entry, _Taken):
+                yield from entry.messages
+            elif isinstance(entry, Chartered):
+                yield entry
+        self._replaying = False
+
+    def update(self, **changes: Any) -> None:
+        profile = replace(self.profile, **changes)
+        if profile != self.profile:
+            self._append(profile)
+            self.sync()
+            self.profile = profile
+
+    def seed(self, table: bytes, hand: int, seat: int) -> bytes:
+        """A seat's seed for a hand, drawn on first use."""
+        if (table, hand, seat) not in self._seeds:
+            seed = self.entropy(32)
+            self._append(_Seed(table, hand, seat, seed))
+            self._seeds[table, hand, seat] = seed
+        return self._seeds[table, hand, seat]
+
+    def add_charter(self, chartered: Chartered) -> None:
+        if not self._replaying:
+            self._append(chartered)
+
+    def add(self, table: bytes, step: int, messages: Sequence[Signed]) -> None:
+        if not self._replaying:
+            taken = _Taken(table, step, messages)
+            self._mark(taken)
+            self._append(taken)
+
+    def read(self, table: bytes, step: int) -> list[Signed]:
+        starts = self._starts.get(table, array("Q"))
+        if step >= len(starts):
+            return []
+        end = starts[step + 1] if step + 1 < len(starts) else self._end
+        return [
+            signed
+            for entry in self._between(starts[step], end)
+            if isinstance(entry, _Taken) and entry.table == table
+            for signed in entry.messages
+        ]
+
+    def sync(self) -> None:
+        try:
+            self._flush()
+        except OSError as error:
+            raise TableError("table.error.journal-write", why=error.strerror) from None
+
+    def _mark(self, taken: _Taken) -> None:
+        starts = self._starts.setdefault(taken.table, array("Q"))
+        if taken.step == len(starts):
+            starts.append(self._end)
+
+    def _append(self, entry: Header | _Line) -> None:
+        data = memoryview(line(entry))
+        try:
+            self._file.seek(self._end)
+            written = 0
+            while written < len(data):  # A disk that fills takes part of a write without error.
+                written += self._file.write(data[written:])
+        except OSError as error:
+            raise TableError("table.error.journal-write", why=error.strerror) from None
+        self._end += len(data)
+
+    def _between(self, start: int, end: int) -> Iterator[_Line]:
+        """The entries in a span. Others may use the file while this is paused."""
+        header, rest = start == 0, b""
+        for offset in range(start, end, 1 << 20):
+            self._file.seek(offset)
+            *whole, rest = (rest + self._file.read(min(1 << 20, end - offset))).split(b"\n")
+            yield from (decode(_LINE, text) for text in whole[header:])
+            header = False
+
+
+class JournalShelf:
+    """One table's part of a journal."""
+
+    def __init__(self, journal: Journal, table: bytes) -> None:
+        self._journal = journal
+        self._table = table
+
+    def add(self, step: int, messages: Sequence[Signed]) -> None:
+        self._journal.add(self._table, step, messages)
+
+    def read(self, step: int) -> Sequence[Signed]:
+        return self._journal.read(self._table, step)

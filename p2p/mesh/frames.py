@@ -1,0 +1,105 @@
+"""What peers say over a link. Only messages, charters and notes are signed."""
+
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import Count, Hash, Key, Seat, Strict, Terms
+from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
+from paizhuo.p2p.journal import Sitter
+
+Seats = Annotated[tuple[Count, ...], Meta(max_length=limits.SEATS)]
+Reason: TypeAlias = Literal["version", "code", "busy", "not-host", "full", "turned-away"]
+
+
+class _Frame(Strict, frozen=True, tag_field="kind"):
+    pass
+
+
+# `Hello` and `Refused` allow unknown fields, so that any two versions can say why they part.
+class Hello(_Frame, frozen=True, tag="hello", forbid_unknown_fields=False):
+    protocol: Count
+    number: Count = 0
+    known: bool = False
+    """Whether the caller knows the key that answered."""
+
+
+class Refused(_Frame, frozen=True, tag="refused", forbid_unknown_fields=False):
+    protocol: Count
+    reason: Reason
+
+
+class Challenge(_Frame, frozen=True, tag="challenge"):
+    pake: bytes
+
+
+class Response(_Frame, frozen=True, tag="response"):
+    pake: bytes
+    confirm: bytes
+
+
+class Welcome(_Frame, frozen=True, tag="welcome"):
+    confirm: bytes = b""
+
+
+class Code(_Frame, frozen=True, tag="code"):
+    """The host's current code."""
+
+    edition: Count
+    digits: Annotated[str, Meta(pattern=r"\A[0-9]{6}\Z")]
+
+
+class Guessed(_Frame, frozen=True, tag="guessed"):
+    """A random token for each wrong guess at any peer, so that the table counts each once."""
+
+    edition: Count
+    tokens: Annotated[frozenset[Count], Meta(max_length=limits.GUESSES)]
+
+
+class Sit(_Frame, frozen=True, tag="sit"):
+    sitters: Annotated[tuple[Sitter, ...], Meta(min_length=1, max_length=limits.SEATS)]
+    agreed: bool
+
+
+class Draft(_Frame, frozen=True, tag="draft"):
+    """The lobby as the host has it. Once it is full and agreed, it is the charter to sign."""
+
+    nonce: Hash
+    terms: Terms
+    seats: Annotated[tuple[Seat, ...], Meta(max_length=limits.SEATS)]
+    agreed: Annotated[tuple[Key, ...], Meta(max_length=limits.SEATS)]
+
+
+class Sign(_Frame, frozen=True, tag="sign"):
+    table: Hash
+    signature: Signature
+
+
+class Have(_Frame, frozen=True, tag="have"):
+    """How far the sender's log goes. Whoever has more answers with it."""
+
+    table: Hash | None
+    step: Count = 0
+    head: bytes = b""
+    heard: Seats = ()
+    convicted: bool = False
+
+
+class Noted(_Frame, frozen=True, tag="note"):
+    payload: Annotated[str, Meta(max_length=limits.GREETING)]
+    signature: Signature
+
+
+Greeting: TypeAlias = Hello | Refused | Challenge | Response | Welcome
+Frame: TypeAlias = (
+    Greeting | Code | Guessed | Sit | Draft | Sign | Have | Noted | Chartered | Signed
+)
+
+_FRAME: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
+encode = msgspec.json.encode
+
+
+def read_frame(data: bytes) -> Frame:
+    return decode(_FRAME, data)

@@ -1,0 +1,141 @@
+"""From the first joiner to a signed charter. The host gathers; each peer checks what it signs."""
+
+from collections.abc import Mapping
+
+from paizhuo.engine.game import AnyGame
+from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, Terms, game_of
+from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of, table_id
+from paizhuo.p2p.journal import Journal
+from paizhuo.p2p.mesh.frames import Draft, Frame, Sign, Sit
+from paizhuo.p2p.mesh.switchboard import Switchboard
+
+
+def _charter(draft: Draft) -> Charter | None:
+    """The charter of a draft that is full and agreed."""
+    if len(draft.seats) != draft.terms.seats or any(s.key not in draft.agreed for s in draft.seats):
+        return None
+    return Charter(PROTOCOL, draft.nonce, draft.terms, draft.seats)
+
+
+class HostLobby:
+    """Lives on its links: whoever drops out frees their seats, and sits again on redialling."""
+
+    def __init__(self, signer: Signer, journal: Journal, links: Switchboard, terms: Terms) -> None:
+        self.draft = Draft(journal.entropy(32), terms, (), ())
+        self.chartered: Chartered | None = None
+        self._signer = signer
+        self._journal = journal
+        self._links = links
+        self._members: dict[bytes, Sit] = {}
+        self._signatures: dict[bytes, bytes] = {}
+        self.changed()
+
+    def changed(self) -> None:
+        """Our own sitters, or our agreement, have changed."""
+        profile = self._journal.profile
+        if profile.sitters:
+            self._sit(self._signer.key, Sit(profile.sitters, profile.agreed))
+
+    def admitted(self, key: bytes) -> None:
+        self._links.send(key, self.draft)
+
+    def handle(self, key: bytes, frame: Frame) -> None:
+        if isinstance(frame, Sit):
+            self._sit(key, frame)
+            self._offer_again(key)
+        elif isinstance(frame, Sign):
+            self._signed(key, frame)
+
+    def gone(self, key: bytes) -> None:
+        if self._members.pop(key, None):
+            self._redraft()
+
+    def _offer_again(self, key: bytes) -> None:
+        # The signature of one who redials may have been lost with their old link.
+        if key not in self._signatures and _charter(self.draft):
+            self._links.send(key, self.draft)
+
+    def _sit(self, key: bytes, sit: Sit) -> None:
+        room = self.draft.terms.seats - sum(seat.key != key for seat in self.draft.seats)
+        if room:
+            self._members[key] = Sit(sit.sitters[:room], sit.agreed)
+            self._redraft()
+        else:
+            self._links.send_away(key, "full")
+
+    def _redraft(self) -> None:
+        members = self._members.items()
+        seats = tuple(Seat(s.name, key, s.bot) for key, sit in members for s in sit.sitters)
+        agreed = tuple(key for key, sit in members if sit.agreed)
+        draft = Draft(self.draft.nonce, self.draft.terms, seats, agreed)
+        if draft != self.draft:
+            self.draft, self._signatures = draft, {}
+            self._links.broadcast(draft)
+            if (charter := _charter(draft)) and self._signer.key in charter.keys:
+                self._signed(self._signer.key, _sign(self._signer, charter))
+
+    def _signed(self, key: bytes, sign: Sign) -> None:
+        charter = _charter(self.draft)
+        payload = payload_of(charter)
+        if charter and key in charter.keys and sign.table == table_id(payload):
+            check_signature(key, "charter", payload, sign.signature)
+            self._signatures[key] = sign.signature
+            if len(self._signatures) == len(charter.keys):
+                self.chartered = Chartered(
+                    payload, tuple(map(self._signatures.__getitem__, charter.keys))
+                )
+
+
+class GuestLobby:
+    chartered = None
+    """A guest gets the signed charter as any latecomer does."""
+
+    def __init__(
+        self,
+        signer: Signer,
+        journal: Journal,
+        links: Switchboard,
+        games: Mapping[str, AnyGame],
+        agreeable: bool,
+    ) -> None:
+        self.draft: Draft | None = None
+        self._signer = signer
+        self._journal = journal
+        self._links = links
+        self._games = games
+        self._agreeable = agreeable
+
+    def changed(self) -> None:
+        profile = self._journal.profile
+        if profile.host and profile.sitters:
+            self._links.send(profile.host, Sit(profile.sitters, profile.agreed))
+
+    def admitted(self, key: bytes) -> None:
+        self.changed()
+
+    def gone(self, key: bytes) -> None:
+        """The last draft stays on show while we redial."""
+
+    def handle(self, key: bytes, frame: Frame) -> None:
+        journal = self._journal
+        if key != journal.profile.host or not isinstance(frame, Draft):
+            return
+        game_of(frame.terms, self._games)
+        self.draft = frame
+        if frame.terms != journal.profile.terms:
+            journal.update(terms=frame.terms, agreed=self._agreeable)
+            self.changed()
+        asked = [
+            Seat(sitter.name, self._signer.key, sitter.bot) for sitter in journal.profile.sitters
+        ]
+        ours = [seat for seat in frame.seats if seat.key == self._signer.key]
+        if ours and ours == asked[: len(ours)] and len(frame.seats) == frame.terms.seats:
+            journal.update(sitters=journal.profile.sitters[: len(ours)])  # No room for the rest.
+            charter = _charter(frame)
+            if charter and journal.profile.agreed and not any(seat.score for seat in frame.seats):
+                self._links.send(key, _sign(self._signer, charter))
+
+
+def _sign(signer: Signer, charter: Charter) -> Sign:
+    payload = payload_of(charter)
+    return Sign(table_id(payload), signer.sign("charter", payload))

@@ -1,0 +1,191 @@
+"""One peer at one table, with no I/O of its own: it is told what happens, and asked to `work`."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+
+from paizhuo.engine.game import AnyGame
+from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.match import Match
+from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer
+from paizhuo.p2p.journal import Contact, Journal, JournalShelf, Sitter
+from paizhuo.p2p.mesh import catchup
+from paizhuo.p2p.mesh.frames import Draft, Frame, Have
+from paizhuo.p2p.mesh.lobby import GuestLobby, HostLobby
+from paizhuo.p2p.mesh.seats import Conduct
+from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.switchboard import Network, Switchboard
+
+CHORE_SECONDS = 0.25
+NUDGE_SECONDS = 2.0
+
+
+class Peer:
+    def __init__(
+        self,
+        journal: Journal,
+        network: Network,
+        games: Mapping[str, AnyGame],
+        conduct: Conduct,
+        sitting: Callable[..., Sitting] = Sitting,
+    ) -> None:
+        """Take up from wherever the journal has got to."""
+        profile = journal.profile
+        self.journal = journal
+        self.network = network
+        self.games = games
+        self.conduct = conduct
+        self.signer = Signer(profile.secret)
+        self.hosting = profile.host == self.signer.key
+        self.links = Switchboard(self.signer.key, journal, network, self)
+        self.sitting: Sitting | None = None
+        self._sitting = sitting
+        self._chores_at = self._moved_at = network.now() - CHORE_SECONDS
+        self._position = Have(None)
+        self.lobby: HostLobby | GuestLobby
+        if self.hosting and profile.terms:
+            self.lobby = HostLobby(self.signer, journal, self.links, profile.terms)
+        else:
+            self.lobby = GuestLobby(self.signer, journal, self.links, games, bool(conduct.auto))
+        self._replay()
+
+    def _replay(self) -> None:
+        try:
+            for item in self.journal.replay():
+                if isinstance(item, Signed) and self.sitting:
+                    self.sitting.match.referee.receive(Entry.read(item))
+                elif isinstance(item, Chartered) and self.sitting:
+                    self.sitting.match.carry_on(item)
+                elif isinstance(item, Chartered):
+                    self._sit_down(item)
+        except Garbage:
+            raise Unreadable("table.error.journal-broken") from None
+        if self.sitting:
+            self.sitting.caught_up = False
+
+    def _sit_down(self, chartered: Chartered) -> None:
+        journal = self.journal
+        match = Match(chartered, self.games, partial(JournalShelf, journal))
+        charter = match.referee.charter
+        if journal.profile.role == "player" and self.signer.key not in charter.keys:
+            raise TableError("table.refused.started")
+        journal.add_charter(chartered)
+        journal.update(terms=charter.terms)
+        self.sitting = self._sitting(
+            self.signer, journal, self.links, self.network, match, self.conduct
+        )
+        self.links.broadcast(chartered)
+        self.sitting.nudge()
+
+    # What the switchboard asks and tells.
+
+    @property
+    def members(self) -> Collection[bytes]:
+        return self.sitting.match.tables[0].charter.keys if self.sitting else ()
+
+    @property
+    def takes_guests(self) -> bool:
+        return self.hosting or self.sitting is not None
+
+    def admitted(self, key: bytes, dialled: str | None) -> None:
+        if self.journal.profile.host is None and dialled:
+            self.journal.update(host=key, contacts=(Contact(key, (dialled,)),))
+        if self.sitting:
+            self.sitting.admitted(key)
+        else:
+            self.lobby.admitted(key)
+
+    def handle(self, key: bytes, frame: Frame) -> None:
+        if self.sitting:
+            self.sitting.handle(key, frame)
+        elif self.hosting or key != self.journal.profile.host:
+            self.lobby.handle(key, frame)
+        elif isinstance(frame, Chartered):
+            self._sit_down(frame)
+        elif isinstance(frame, Have):
+            self.links.send(key, catchup.position(None))
+        else:
+            self.lobby.handle(key, frame)
+
+    def gone(self, key: bytes) -> None:
+        (self.sitting or self.lobby).gone(key)
+
+    # What a front end asks.
+
+    def agree(self) -> None:
+        self._in_lobby()
+        self.journal.update(agreed=True)
+        self.lobby.changed()
+
+    def add(self, sitter: Sitter) -> None:
+        draft, profile = self._in_lobby(), self.journal.profile
+        others = sum(seat.key != self.signer.key for seat in draft.seats)
+        if not profile.sitters:
+            raise TableError("table.error.no-seat")
+        if others + len(profile.sitters) >= draft.terms.seats:
+            raise TableError("table.refused.full")
+        self.journal.update(sitters=(*profile.sitters, sitter))
+        self.lobby.changed()
+
+    def turn_away(self, seat: int) -> None:
+        keys, sitters = [s.key for s in self._in_lobby().seats], self.journal.profile.sitters
+        key = keys[seat] if 0 <= seat < len(keys) else None
+        if key == self.signer.key and (index := keys[:seat].count(self.signer.key)):
+            self.journal.update(sitters=sitters[:index] + sitters[index + 1 :])
+            self.lobby.changed()
+        elif key and key != self.signer.key and self.hosting:
+            self.links.send_away(key, "turned-away")
+        else:
+            raise TableError("table.error.cannot-turn-away")
+
+    def _in_lobby(self) -> Draft:
+        if self.sitting or self.lobby.draft is None:
+            raise TableError("table.error.not-in-lobby")
+        return self.lobby.draft
+
+    # Time passing.
+
+    def work(self) -> bool:
+        """Do one thing that is due, and say whether another may be."""
+        if self.network.now() - self._chores_at >= CHORE_SECONDS:
+            self._chores()
+        if self.sitting:
+            return self.sitting.work()
+        if self.lobby.chartered:
+            self._sit_down(self.lobby.chartered)
+            return True
+        trouble = self.links.trouble
+        if trouble and trouble.code in ("table.refused.turned-away", "table.refused.full"):
+            raise trouble
+        return False
+
+    def _chores(self) -> None:
+        now = self._chores_at = self.network.now()
+        if self.sitting:
+            self.sitting.remember_addresses()
+            position = catchup.position(self.sitting.match)
+            if position != self._position:
+                self._position, self._moved_at = position, now
+            elif now - self._moved_at >= NUDGE_SECONDS:
+                self._moved_at = now
+                self.sitting.nudge()
+            if self.sitting.seats.ours:
+                self.sitting.announce("done" if self.sitting.match.referee.over else "here")
+        wanted = self.wanted
+        contacts = self.journal.profile.contacts
+        self.links.dial(
+            a for contact in contacts if contact.key in wanted for a in contact.addresses
+        )
+
+    @property
+    def wanted(self) -> set[bytes]:
+        """The peers that we should have a link to, and have not."""
+        profile, linked = self.journal.profile, self.links.keys
+        if profile.role == "watcher" and linked:
+            return set()
+        keys: Iterable[bytes] = self.sitting.match.referee.charter.keys if self.sitting else ()
+        return {*keys, profile.host or self.signer.key} - {self.signer.key, *linked}
+
+    def leave(self) -> None:
+        if self.sitting and self.sitting.seats.ours and not self.sitting.match.referee.over:
+            self.sitting.announce("left")

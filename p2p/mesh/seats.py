@@ -1,0 +1,174 @@
+"""The seats at this peer: when each is ready to speak, and what it has decided."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from paizhuo.engine import Bot, Problem, View
+from paizhuo.engine.hand import Move
+from paizhuo.p2p.core.deck import Secrets
+from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
+from paizhuo.p2p.core.match import Match
+from paizhuo.p2p.core.steps import NextStep, Step
+from paizhuo.p2p.core.turn import Turn
+from paizhuo.p2p.journal import Journal
+
+FEINT_CHANCE = 0.2
+FEINT_SECONDS = 0.4, 1.6
+RESULT_SECONDS = 30
+"""However short the timer, there is this long to read a hand's result."""
+
+
+@dataclass(kw_only=True)
+class Conduct:
+    """How this peer plays, which is its own affair and in no charter."""
+
+    auto: str | Bot | None = None
+    pace: float = 0
+    patience: float | None = None
+    bots: dict[str, Bot] = field(default_factory=dict)
+    """The user's own, by the name that the charter gives them."""
+
+
+@dataclass
+class _Plan:
+    """What a seat will say, and when, unless it is `asked` and decides sooner."""
+
+    choice: Any
+    at: float | None
+    asked: bool = False
+
+
+class Seats:
+    def __init__(
+        self, key: bytes, journal: Journal, match: Match, conduct: Conduct, now: Callable[[], float]
+    ) -> None:
+        self._resigned = False
+        self._key = key
+        self._journal = journal
+        self._match = match
+        self._conduct = conduct
+        self._now = now
+        self._secrets: dict[tuple[bytes, int, int], Secrets] = {}
+        self._step: Step | None = None
+        self._plans: dict[int, _Plan] = {}
+        self._views: tuple[object, Mapping[int | None, View[Any]]] = None, {}
+
+    @property
+    def ours(self) -> tuple[int, ...]:
+        return self._match.referee.charter.seats_of(self._key)
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        return tuple(s for s in self.ours if self._match.referee.charter.seats[s].bot is None)
+
+    @property
+    def asked(self) -> dict[int, float | None]:
+        """The people who must decide, each with when their time runs out."""
+        return {seat: plan.at for seat, plan in self._waiting() if plan.asked}
+
+    @property
+    def wake(self) -> float | None:
+        return min((plan.at for _, plan in self._waiting() if plan.at is not None), default=None)
+
+    @property
+    def views(self) -> Mapping[int | None, View[Any]]:
+        match, referee = self._match, self._match.referee
+        state = referee.step, tuple(s for s in self.people if s in referee.waiting)
+        if state != self._views[0]:
+            views: dict[int | None, View[Any] | None] = {None: match.view(None)}
+            if (dealer := match.chronicle.on_view) and dealer.play:
+                hand = dealer.play.deck.keyed.hand
+                views |= {seat: match.view(self._me(hand, seat)) for seat in self.people}
+            self._views = state, {seat: view for seat, view in views.items() if view}
+        return self._views[1]
+
+    def act(self, seat: int | None, move: Move | str) -> None:
+        asked = self.asked
+        seat = next(iter(asked), None) if seat is None else seat
+        if seat is None or seat not in asked or isinstance(self._step, NextStep):
+            raise Problem("engine.not-your-turn")
+        # By way of its text, so that what is checked is what the others will read.
+        move = self._match.game.move(str(move))
+        self._turn(seat).check(move)
+        self._plans[seat] = _Plan(move, self._now())
+
+    def ready(self) -> None:
+        if not self.asked or not isinstance(self._step, NextStep):
+            raise Problem("engine.not-your-turn")
+        self._plans |= {seat: _Plan(True, self._now()) for seat in self.asked}
+
+    def resign(self) -> None:
+        self._resigned = True
+
+    def due(self) -> tuple[Turn, Any] | None:
+        """A seat that is ready to speak, and its choice."""
+        for seat, plan in self._waiting():
+            if isinstance(self._step, NextStep) and self._journal.profile.stopping:
+                return self._turn(seat), False
+            if (plan.asked and self._resigned) or (plan.at is not None and plan.at <= self._now()):
+                return self._turn(seat), plan.choice
+        return None
+
+    def _waiting(self) -> Iterator[tuple[int, _Plan]]:
+        referee, ours = self._match.referee, self.ours
+        if referee.step is not self._step:
+            self._step, self._plans = referee.step, {}
+        for seat in referee.waiting:
+            if seat in ours:
+                if seat not in self._plans:
+                    self._plans[seat] = self._plan(self._turn(seat))
+                yield seat, self._plans[seat]
+
+    def _me(self, hand: int, seat: int) -> Secrets:
+        which = self._match.referee.table, hand, seat
+        if which not in self._secrets:
+            # The hand before stays on view until the next is dealt.
+            self._secrets = {w: me for w, me in self._secrets.items() if w[1] >= hand - 1}
+            self._secrets[which] = Secrets(seat, self._journal.seed(*which))
+        return self._secrets[which]
+
+    def _turn(self, seat: int) -> Turn:
+        referee = self._match.referee
+        return Turn(referee.step, self._me(referee.step.at.hand, seat), referee.heard)
+
+    def _plan(self, turn: Turn) -> _Plan:
+        step, now, charter = turn.step, self._now(), self._match.referee.charter
+        level, timer = charter.seats[turn.me.seat].bot, charter.terms.timer
+        bot = level or self._conduct.auto
+        if isinstance(step, NextStep):
+            if bot:
+                return _Plan(True, now)
+            return _Plan(True, now + max(timer, RESULT_SECONDS) if timer else None, asked=True)
+        view = turn.view
+        if view is None or not isinstance(step, MoveStep | ClaimStep):
+            return _Plan(None, now)
+        if step.routine and len(view.moves) == 1:
+            return _Plan(view.moves[0], now if bot else now + self._feint(turn))
+        if bot:
+            pace = self._conduct.pace if level and isinstance(step, MoveStep) else 0
+            return _Plan(self._ask_bot(bot, turn, view), now + pace)
+        return _Plan(turn.default, now + timer if timer else None, asked=True)
+
+    def _feint(self, turn: Turn) -> float:
+        """With nothing to claim, pause now and then, so that a real pause tells people little."""
+        seats, rng = self._match.referee.charter.seats, turn.rng("feint")
+        watched = sum(seat.bot is None for seat in seats) > 1 and not self._resigned
+        if isinstance(turn.step, ClaimStep) and watched and rng.random() < FEINT_CHANCE:
+            return rng.uniform(*FEINT_SECONDS)
+        return 0
+
+    def _ask_bot(self, bot: str | Bot, turn: Turn, view: View[Any]) -> Move:
+        game = self._match.game
+        if isinstance(bot, str):
+            # After a resume the user's own bot may be gone; the weakest then keeps its seat.
+            bot = {**game.bots, **self._conduct.bots}.get(bot) or next(iter(game.bots.values()))
+        try:
+            move: Move = game.move(str(bot(view, turn.rng("bot"))))
+            turn.check(move)
+        except Exception as error:  # Anyone's code. It must not take the table down.
+            why = error if isinstance(error, Problem) else type(error).__name__
+            code, hand = "table.event.bot-failed", turn.step.at.hand
+            self._match.chronicle.tell(hand, code, seat=turn.me.seat, why=why)
+            return turn.default
+        return move

@@ -1,0 +1,260 @@
+"""A peer's links: greeting them, keeping them up, and sending over them."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import PROTOCOL
+from paizhuo.p2p.core.errors import Garbage, TableError
+from paizhuo.p2p.journal import Journal
+from paizhuo.p2p.mesh import greeting
+from paizhuo.p2p.mesh.code import Doorkeeper
+from paizhuo.p2p.mesh.frames import (
+    Code,
+    Frame,
+    Guessed,
+    Reason,
+    Refused,
+    Welcome,
+    encode,
+    read_frame,
+)
+
+REDIAL_SECONDS = 1.0
+
+
+class Link(Protocol):
+    """An ordered, private channel to whoever holds `key`."""
+
+    key: bytes
+    dialled: str | None
+    """The address, if we made the call."""
+
+    def admit(self) -> None:
+        """Lift the limits on a stranger."""
+
+    def send(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Network(Protocol):
+    @property
+    def addresses(self) -> tuple[str, ...]: ...
+
+    def now(self) -> float: ...
+
+    def dial(self, address: str) -> None:
+        """Leads to `Switchboard.connected`, or to `unreachable`."""
+
+    def may_dial(self, address: str) -> bool:
+        """Whether an address that another peer gave is one to call."""
+
+
+class Party(Protocol):
+    """Whom the switchboard serves."""
+
+    @property
+    def members(self) -> Collection[bytes]:
+        """The keys that a charter admits."""
+
+    @property
+    def takes_guests(self) -> bool: ...
+
+    def admitted(self, key: bytes, dialled: str | None) -> None: ...
+
+    def handle(self, key: bytes, frame: Frame) -> None: ...
+
+    def gone(self, key: bytes) -> None: ...
+
+
+@dataclass
+class _Stranger:
+    exchange: greeting.Exchange[Welcome | None]
+    trying: int | None = None
+    """The edition of the code that this caller is trying."""
+
+
+class Switchboard:
+    def __init__(self, key: bytes, journal: Journal, network: Network, party: Party) -> None:
+        self.trouble: TableError | None = None
+        """Why the latest call came to nothing, or we were sent away."""
+        self.door = Doorkeeper(journal, hosting=journal.profile.host == key)
+        self._key = key
+        self._journal = journal
+        self._network = network
+        self._party = party
+        self._strangers: dict[Link, _Stranger] = {}
+        # Two peers may call each other at once. Both links stay, and the newer is used.
+        self._links: dict[bytes, list[Link]] = {}
+        self._guests: dict[bytes, None] = {}
+        self._calling: set[str] = set()
+        self._called: dict[str, float] = {}
+        self._hosts_tried: set[bytes] = set()
+
+    @property
+    def keys(self) -> Collection[bytes]:
+        return self._links.keys()
+
+    def send(self, key: bytes, frame: Frame) -> None:
+        if key in self._links:
+            self._links[key][-1].send(encode(frame))
+
+    def broadcast(self, frame: Frame, but: bytes | None = None) -> None:
+        data = encode(frame)
+        for key, links in self._links.items():
+            if key != but:
+                links[-1].send(data)
+
+    def send_away(self, key: bytes, reason: Reason) -> None:
+        self.send(key, Refused(PROTOCOL, reason))
+        self._guests.pop(key, None)
+        for link in list(self._links.get(key, ())):
+            self._drop(link)
+
+    def dial(self, addresses: Iterable[str]) -> None:
+        """Call each address that is not in use, and was not called a moment ago."""
+        now = self._network.now()
+        self._called = {a: t for a, t in self._called.items() if now - t < REDIAL_SECONDS}
+        for address in addresses:
+            if address not in self._calling and address not in self._called:
+                self._calling.add(address)
+                self._called[address] = now
+                self._network.dial(address)
+
+    # What the network reports.
+
+    def unreachable(self, address: str, why: TableError) -> None:
+        self._calling.discard(address)
+        self.trouble = why
+
+    def connected(self, link: Link) -> None:
+        profile, known = self._journal.profile, partial(self._knows, link.key)
+        exchange: greeting.Exchange[Welcome | None]
+        if link.dialled is None:
+            digits = partial(self._start_try, link)
+            exchange = greeting.answer(profile.number, self._key, link.key, known, digits)
+        else:
+            exchange = greeting.call(profile.number, profile.code, self._key, link.key, known())
+        self._strangers[link] = _Stranger(exchange)
+        if link.key == self._key or (link.dialled and not known() and not self._may_try(link.key)):
+            self._drop(link)
+        elif opening := next(exchange):
+            link.send(encode(opening))
+
+    def received(self, link: Link, data: bytes) -> None:
+        if link not in self._strangers and link not in self._links.get(link.key, ()):
+            return
+        try:
+            frame = read_frame(data)
+            if isinstance(frame, Refused):
+                if link.dialled:
+                    self.trouble = greeting.refusal(frame)
+                self._drop(link, explained=True)
+            elif link in self._strangers:
+                self._greet(link, frame)
+            elif isinstance(frame, Code):
+                if link.key == self._journal.profile.host:
+                    self.door.change(frame)
+            elif isinstance(frame, Guessed):
+                if self.door.learn(frame):
+                    self._tell_code(self.keys)
+            else:
+                self._party.handle(link.key, frame)
+        except Garbage:
+            self._drop(link)
+
+    def lost(self, link: Link, explained: bool = False) -> None:
+        if link in self._strangers:
+            self._end_try(self._strangers.pop(link), right=False)
+            if link.dialled and not explained:
+                self.trouble = TableError("table.error.not-a-table", address=link.dialled)
+        elif link in self._links.get(link.key, ()):
+            self._links[link.key].remove(link)
+            if not self._links[link.key]:
+                del self._links[link.key]
+                self._party.gone(link.key)
+        else:
+            return
+        self._calling.discard(link.dialled or "")
+
+    def _drop(self, link: Link, explained: bool = False) -> None:
+        link.close()
+        self.lost(link, explained)
+
+    def _knows(self, key: bytes) -> bool:
+        return (
+            key in self._party.members or key in self._guests or key == self._journal.profile.host
+        )
+
+    def _may_try(self, key: bytes) -> bool:
+        """A false host gets one guess at our code for each time that we try it."""
+        if self._journal.profile.host is not None:
+            return False
+        self._hosts_tried.add(key)
+        return len(self._hosts_tried) <= limits.HOSTS_TRIED
+
+    def _greet(self, link: Link, frame: Frame) -> None:
+        try:
+            reply = self._strangers[link].exchange.send(frame)
+        except StopIteration as done:
+            self._admit(link, done.value)
+        except greeting.Refuse as refuse:
+            self._refuse(link, refuse.reason)
+        except TableError as error:
+            self.trouble = error
+            self._drop(link, explained=True)
+        else:
+            link.send(encode(reply))
+
+    def _refuse(self, link: Link, reason: Reason) -> None:
+        link.send(encode(Refused(PROTOCOL, reason)))
+        self._drop(link)
+
+    def _start_try(self, link: Link) -> str:
+        code = self.door.code
+        if not self._party.takes_guests:
+            raise greeting.Refuse("not-host")
+        if code is None:
+            raise greeting.Refuse("code")
+        if not self.door.start():
+            raise greeting.Refuse("busy")
+        self._strangers[link].trying = code.edition
+        return code.digits
+
+    def _end_try(self, stranger: _Stranger, right: bool) -> None:
+        if stranger.trying is not None and self.door.finish(stranger.trying, right):
+            self._tell_code(self.keys)
+
+    def _tell_code(self, keys: Iterable[bytes]) -> None:
+        code, guessed = self.door.code, self.door.guessed
+        for key in keys:
+            if code and code.edition and self._journal.profile.host == self._key:
+                self.send(key, code)
+            if guessed.tokens:
+                self.send(key, guessed)
+
+    def _admit(self, link: Link, welcome: Welcome | None) -> None:
+        key, members = link.key, self._party.members
+        self._end_try(self._strangers[link], right=True)
+        self._strangers[link].trying = None
+        if welcome and key not in members:
+            if len(self._links.keys() - {key, *members}) >= limits.GUESTS:
+                self._refuse(link, "busy")
+                return
+            self._guests[key] = None
+            if len(self._guests) > 2 * limits.GUESTS:
+                del self._guests[next(iter(self._guests))]
+        del self._strangers[link]
+        link.admit()
+        if welcome:
+            link.send(encode(welcome))
+        links = self._links.setdefault(key, [])
+        links.append(link)
+        # A peer with several addresses is reached at all of them, so only callers are pruned.
+        for stale in [old for old in links if old.dialled is None][: -limits.ADDRESSES]:
+            self._drop(stale)
+        self._party.admitted(key, link.dialled)
+        self._tell_code([key])

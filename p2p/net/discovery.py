@@ -1,0 +1,177 @@
+"""Tables announced and found by mDNS. An announcement holds nothing secret."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import zeroconf
+from zeroconf import InterfaceChoice, IPVersion, ServiceBrowser, ServiceInfo, Zeroconf
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.net.addresses import EVERYWHERE, listen_address, may_dial, split_address
+from paizhuo.p2p.net.tls import probe
+
+SERVICE = "_paizhuo._tcp.local."
+PROBE_SECONDS = 2
+MOST = 128
+"""Announcements followed up in one search."""
+FAULTS = OSError, RuntimeError, zeroconf.Error
+"""How zeroconf fails where there is no usable network."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """A table that answered."""
+
+    number: int
+    game: str
+    free: int
+    playing: bool
+    address: str
+
+
+@dataclass(frozen=True)
+class Announcement:
+    key: bytes = field(repr=False)
+    number: int
+    game: str
+    free: int
+    match: str
+    """The first table's id in hexadecimal, or empty in the lobby."""
+    addresses: tuple[str, ...]
+
+
+def _open(listen: str) -> Zeroconf:
+    interfaces = InterfaceChoice.All if listen == EVERYWHERE else [listen]
+    return Zeroconf(interfaces, ip_version=IPVersion.V4Only)
+
+
+def _service(announcement: Announcement) -> ServiceInfo:
+    hosts, ports = zip(*map(split_address, announcement.addresses), strict=True)
+    name = f"{announcement.number}-{announcement.key.hex()[:12]}"
+    properties = {
+        "key": announcement.key.hex(),
+        "number": str(announcement.number),
+        "game": announcement.game,
+        "free": str(announcement.free),
+        "match": announcement.match,
+    }
+    return ServiceInfo(
+        SERVICE,
+        f"{name}.{SERVICE}",
+        ports[0],
+        properties=properties,
+        server=f"paizhuo-{name}.local.",
+        parsed_addresses=list(hosts),
+    )
+
+
+def _read(info: ServiceInfo, listen: str) -> Announcement | None:
+    text = {name: value or "" for name, value in info.decoded_properties.items()}
+    given = (f"{host}:{info.port}" for host in info.parsed_addresses(IPVersion.V4Only))
+    usable = tuple(filter(partial(may_dial, listen), given))[: limits.ADDRESSES]
+    try:
+        key, number, free = bytes.fromhex(text["key"]), int(text["number"]), int(text["free"])
+        return Announcement(key, number, text["game"], free, text["match"], usable)
+    except (KeyError, ValueError):
+        return None
+
+
+def _browse(listen: str, seconds: float) -> list[Announcement]:
+    names: dict[str, None] = {}
+    with _open(listen) as mdns:
+        ServiceBrowser(mdns, SERVICE, [lambda name, **_: names.setdefault(name)])
+        time.sleep(seconds)
+        infos = [ServiceInfo(SERVICE, name) for name in list(names)[:MOST]]
+        # An answer to browsing carries all its records, so they are nearly always at hand.
+        with ThreadPoolExecutor(16) as pool:
+            whole = list(pool.map(lambda info: info.request(mdns, 500), infos))
+    read = (_read(info, listen) for info, ok in zip(infos, whole, strict=True) if ok)
+    return list(filter(None, read))
+
+
+def browse(listen: str, seconds: float) -> list[Announcement]:
+    """What is announced, alive or not. Raises one of `FAULTS` if mDNS cannot be used."""
+    # Zeroconf's blocking calls hang on a thread that runs an event loop, as a notebook's does.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(_browse, listen, seconds).result()
+
+
+def announced(listen: str, seconds: float) -> list[Announcement]:
+    with suppress(*FAULTS):
+        return browse(listen, seconds)
+    return []
+
+
+def alive(announcements: list[Announcement]) -> list[Announcement]:
+    """Those whose key answers, each with the one address that did. Records outlive their host."""
+
+    def answers(announcement: Announcement, address: str) -> Announcement | None:
+        with suppress(OSError):
+            if probe(address, PROBE_SECONDS) == announcement.key:
+                return replace(announcement, addresses=(address,))
+        return None
+
+    with ThreadPoolExecutor(32) as pool:
+        tries = [pool.submit(answers, a, address) for a in announcements for address in a.addresses]
+    return list({a.key: a for done in reversed(tries) if (a := done.result())}.values())
+
+
+def find_tables(listen: str | None = None, seconds: float = 1.5) -> list[Found]:
+    """The live tables on the LAN, by number. A table in play appears once, whoever announces it."""
+    heard = [a for a in announced(listen_address(listen), seconds) if a.number]  # 0 is a self-test
+    tables = {a.match or a.key: a for a in alive(heard)}
+    found = (
+        Found(a.number, a.game, a.free, bool(a.match), a.addresses[0]) for a in tables.values()
+    )
+    return sorted(found, key=lambda table: table.number)
+
+
+class Beacon:
+    """Keeps one announcement up to date, and looks for peers that have moved, on its own thread."""
+
+    def __init__(self, listen: str, sought: Callable[[list[Announcement]], None]) -> None:
+        self.announcement: Announcement | None = None
+        self.seeking = False
+        self._listen = listen
+        self._sought = sought
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="paizhuo-beacon", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                self._announce()
+            except FAULTS:  # Joining by address still works, and the network may come back.
+                self._stop.wait(5)
+
+    def _announce(self) -> None:
+        """Until we stop, or our addresses change and the sockets must be made anew."""
+        shown: Announcement | None = None
+        seek_at = time.monotonic() + 3
+        with _open(self._listen) as mdns:
+            while not self._stop.wait(0.1):
+                wanted = self.announcement
+                if wanted and wanted != shown:
+                    if shown is None:
+                        # The name holds our key, so there is no clash to probe for.
+                        mdns.register_service(_service(wanted), cooperating_responders=True)
+                    elif shown.addresses == wanted.addresses:
+                        mdns.update_service(_service(wanted))
+                    else:
+                        return
+                    shown = wanted
+                if not self.seeking:
+                    seek_at = time.monotonic() + 3
+                elif time.monotonic() > seek_at:
+                    self._sought(_browse(self._listen, 1))
+                    seek_at = time.monotonic() + 5

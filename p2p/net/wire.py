@@ -1,0 +1,275 @@
+"""Links over TCP, on a private reactor in a thread of its own.
+
+The reactor only moves bytes. All that it receives is posted to the table's other thread, so
+pings go on while a proof is checked, and a notebook's own event loop is never involved.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from twisted.internet import error
+from twisted.internet.interfaces import IHandshakeListener, IPushProducer
+from twisted.internet.protocol import ClientFactory, connectionDone
+from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.task import LoopingCall
+from twisted.protocols.basic import Int32StringReceiver
+from twisted.protocols.tls import TLSMemoryBIOFactory
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.errors import TableError
+from paizhuo.p2p.mesh.switchboard import Switchboard
+from paizhuo.p2p.net import addresses
+from paizhuo.p2p.net.tls import Credentials, key_in
+
+PING_SECONDS = 2
+DEAD_SECONDS = 12
+GREETING_SECONDS = 20
+DIAL_SECONDS = 5
+FLUSH_SECONDS = 1
+UNREAD_BYTES = 256 * 1024
+"""Reading from a link pauses when this much of it waits to be handled."""
+FRAME_COST = 4 * 1024
+"""What each frame counts for besides its bytes, so that a flood of small ones pauses too."""
+
+Post = Callable[[Callable[[Switchboard], None]], None]
+
+
+# ruff: noqa: N802  (Twisted names these methods)
+@implementer(IPushProducer)
+class _Backlog:
+    """Counts what is written while the other end is not reading."""
+
+    def __init__(self) -> None:
+        self.size: int | None = None
+
+    def pauseProducing(self) -> None:
+        self.size = self.size or 0
+
+    def resumeProducing(self) -> None:
+        self.size = None
+
+    def stopProducing(self) -> None:
+        """The link is going, and says so itself."""
+
+
+@implementer(IHandshakeListener)
+class _Link(Int32StringReceiver):
+    """`admit`, `send` and `close` are for the table's thread; the rest runs on the reactor's."""
+
+    transport: Any
+
+    def __init__(self, wire: "Wire", dialled: str | None) -> None:
+        self.key = b""
+        self.dialled = dialled
+        self.MAX_LENGTH = limits.FRAME if dialled else limits.GREETING
+        self.stranger = True
+        self.opened = self.heard = time.monotonic()
+        self._wire = wire
+        self._backlog = _Backlog()
+        self._unread = 0
+        self._open = True
+
+    def admit(self) -> None:
+        self._wire.call(self._admit)
+
+    def send(self, data: bytes) -> None:
+        self._wire.call(self.write, data)
+
+    def close(self) -> None:
+        self._wire.call(self.hang_up)
+
+    def _admit(self) -> None:
+        self.MAX_LENGTH, self.stranger = limits.FRAME, False
+
+    def write(self, data: bytes) -> None:
+        if not self._open:
+            return
+        if self._backlog.size is not None:
+            self._backlog.size += len(data)
+            if self._backlog.size > limits.BACKLOG:
+                self.abort()
+                return
+        self.sendString(data)
+
+    def hang_up(self) -> None:
+        """Close once what was written has gone. A peer that will not take it times out."""
+        if self._open:
+            self._open = False
+            self.transport.unregisterProducer()
+            self.transport.loseConnection()
+
+    def abort(self) -> None:
+        self._open = False
+        self._wire.links.pop(self, None)
+        self.transport.abortConnection()
+
+    def connectionMade(self) -> None:
+        self.transport.transport.setTcpNoDelay(True)
+        self.transport.registerProducer(self._backlog, True)
+        self._wire.opened(self)
+
+    def handshakeCompleted(self) -> None:
+        self.key = (
+            key_in(self.transport.getHandle().get_peer_certificate(as_cryptography=True)) or b""
+        )
+        if self.key:
+            self._wire.post(lambda links: links.connected(self))
+        else:
+            self.abort()
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._open:
+            self.heard = time.monotonic()
+            super().dataReceived(data)
+
+    def stringReceived(self, string: bytes) -> None:
+        if not string:  # a ping
+            return
+        self._wire.post(lambda links: links.received(self, string))
+        self._unread += len(string) + FRAME_COST
+        if self._unread > UNREAD_BYTES:
+            self.pauseProducing()
+            self._wire.post(lambda links: self._wire.call(self._read_on))
+
+    def _read_on(self) -> None:
+        self._unread, self.heard = 0, time.monotonic()
+        if self in self._wire.links:
+            self.resumeProducing()
+
+    def lengthLimitExceeded(self, length: int) -> None:
+        self.abort()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._open = False
+        self._wire.closed(self)
+        if self.key:
+            self._wire.post(lambda links: links.lost(self))
+        elif self.dialled:
+            self._wire.failed(self.dialled, "table.error.not-a-table")
+
+
+class _Factory(ClientFactory[_Link]):
+    noisy = False
+
+    def __init__(self, wire: "Wire", dialled: str | None) -> None:
+        self._wire = wire
+        self._dialled = dialled
+
+    def buildProtocol(self, addr: object) -> _Link:
+        return _Link(self._wire, self._dialled)
+
+    def clientConnectionFailed(self, connector: object, reason: Failure) -> None:
+        refused = isinstance(reason.value, error.ConnectionRefusedError)
+        self._wire.failed(
+            self._dialled or "", f"table.error.{'refused' if refused else 'unreachable'}"
+        )
+
+
+class Wire:
+    """The `Network` of a real peer."""
+
+    now = staticmethod(time.monotonic)
+
+    def __init__(self, secret: bytes, listen: str, post: Post) -> None:
+        self.post = post
+        self.links: dict[_Link, None] = {}
+        self.port: int | None = None
+        self.addresses: tuple[str, ...] = ()
+        self.may_dial = partial(addresses.may_dial, listen)
+        self._listen = listen
+        # Any, here and below, since mypy cannot see which zope interfaces a class provides.
+        self._credentials: Any = Credentials(secret)
+        self._reactor: Any = SelectReactor()
+        self._stopping = False
+        self.call = self._reactor.callFromThread
+        self._thread = threading.Thread(target=self._run, name="paizhuo-wire", daemon=True)
+        self._thread.start()
+
+    def listen(self, port: int) -> int:
+        opened: Future[int] = Future()
+        self.call(self._open_port, port, opened)
+        self.port = opened.result()
+        self._find_addresses()
+        return self.port
+
+    def dial(self, address: str) -> None:
+        factory = self._factory(address)
+        self.call(
+            self._reactor.connectTCP, *addresses.split_address(address), factory, DIAL_SECONDS
+        )
+
+    def stop(self) -> None:
+        """Send what is still to go, close everything, and wait for the thread to end."""
+        self.call(self._stop)
+        self._thread.join()
+
+    def opened(self, link: _Link) -> None:
+        self.links[link] = None
+        strangers = [link for link in self.links if link.stranger and not link.dialled]
+        if len(strangers) > limits.STRANGERS:
+            strangers[0].abort()
+
+    def closed(self, link: _Link) -> None:
+        self.links.pop(link, None)
+        if self._stopping and not self.links:
+            self._halt()
+
+    def failed(self, address: str, code: str) -> None:
+        self.post(lambda links: links.unreachable(address, TableError(code, address=address)))
+
+    def _run(self) -> None:
+        watch = LoopingCall(self._watch)
+        watch.clock = self._reactor
+        watch.start(PING_SECONDS, now=False)
+        self._reactor.run(installSignalHandlers=False)
+        # A reactor is made to last as long as its process, and leaves its waker open.
+        self._reactor.waker.connectionLost(connectionDone)
+
+    def _factory(self, dialled: str | None) -> TLSMemoryBIOFactory:
+        inner: Any = _Factory(self, dialled)
+        factory = TLSMemoryBIOFactory(self._credentials, bool(dialled), inner, self._reactor)
+        factory.noisy = False
+        return factory
+
+    def _open_port(self, port: int, opened: Future[int]) -> None:
+        try:
+            listening = self._reactor.listenTCP(port, self._factory(None), interface=self._listen)
+        except error.CannotListenError as failure:
+            address, why = f"{self._listen}:{port}", failure.socketError.strerror
+            opened.set_exception(TableError("table.error.listen", address=address, why=why))
+        else:
+            opened.set_result(listening.getHost().port)
+
+    def _find_addresses(self) -> None:
+        if self.port:
+            hosts = addresses.local_hosts(self._listen)
+            self.addresses = tuple(f"{host}:{self.port}" for host in hosts)
+
+    def _watch(self) -> None:
+        now = time.monotonic()
+        self._find_addresses()
+        for link in list(self.links):
+            if link.stranger:
+                if now - link.opened > GREETING_SECONDS:
+                    link.abort()
+            elif now - link.heard > DEAD_SECONDS and not link.paused:
+                link.abort()
+            else:
+                link.write(b"")
+
+    def _stop(self) -> None:
+        self._stopping = True
+        self._reactor.callLater(FLUSH_SECONDS if self.links else 0, self._halt)
+        for link in list(self.links):
+            link.hang_up()
+
+    def _halt(self) -> None:
+        if self._stopping:
+            self._stopping = False
+            self._reactor.stop()

@@ -1,0 +1,151 @@
+"""The real protocol, stepped by hand in memory: no sockets, threads or files."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from paizhuo.engine import Bot, View
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.games import find_game
+from paizhuo.p2p.cheat import Cheat, Mouthpiece
+from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, clean_name, draw_up
+from paizhuo.p2p.core.deck import Secrets
+from paizhuo.p2p.core.errors import Garbage
+from paizhuo.p2p.core.match import Match
+from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of
+from paizhuo.p2p.core.steps import NextStep
+from paizhuo.p2p.core.turn import Turn
+from paizhuo.p2p.mesh.report import messages_of
+from paizhuo.p2p.record import write_record
+from paizhuo.p2p.status import Standing, StepInfo, Told
+
+
+class _Party:
+    """One seat, with its own key, secrets and judge."""
+
+    def __init__(self, seat: int, signer: Signer, match: Match, bot: Bot, cheat: Cheat) -> None:
+        self.seat = seat
+        self.signer = signer
+        self.match = match
+        self.bot = bot
+        self.mouthpiece = Mouthpiece(cheat)
+        self.secrets: dict[int, Secrets] = {}
+
+    def speak(self, entropy: Callable[[int], bytes]) -> list[Signed]:
+        referee = self.match.referee
+        step = referee.step
+        if step.at.hand not in self.secrets:
+            self.secrets[step.at.hand] = Secrets(self.seat, entropy(32))
+        turn = Turn(step, self.secrets[step.at.hand], referee.heard)
+        view = turn.view
+        choice = self.bot(view, turn.rng("bot")) if view else isinstance(step, NextStep) or None
+        bodies = self.mouthpiece.say(turn, choice)
+        return [Entry.sign(self.signer, referee.message(self.seat, body)).signed for body in bodies]
+
+    def hear(self, signed: Signed) -> None:
+        try:
+            self.match.referee.receive(Entry.read(signed))
+        except Garbage:  # It proves nothing, so it counts as silence.
+            return
+
+
+class Sandbox:
+    """A table of bots, some of which may cheat. Each seat verifies everything for itself.
+
+    A `seed` makes the match repeatable, and so gives away every secret: it is for study only.
+    """
+
+    def __init__(
+        self,
+        game: str | AnyGame,
+        seats: int = 4,
+        *,
+        hands: int = 1,
+        rules: Mapping[str, object] | None = None,
+        names: Sequence[str] | None = None,
+        bots: Sequence[str | Bot] | None = None,
+        cheats: Mapping[int, Cheat] | None = None,
+        seed: int | str | None = None,
+    ) -> None:
+        self.game = game = find_game(game)
+        terms, cheats = draw_up(game, seats, hands, rules), cheats or {}
+        names = names or [f"AI-{seat + 1}" for seat in range(seats)]
+        bots = bots or [next(iter(game.bots))] * seats
+        if not len(names) == len(bots) == seats or not set(cheats) <= set(range(seats)):
+            raise ValueError(f"names, bots and cheats must fit seats 0 to {seats - 1}")
+        self._entropy: Callable[[int], bytes] = (
+            os.urandom if seed is None else Random(seed).randbytes
+        )
+        signers = [Signer(self._entropy(32)) for _ in range(seats)]
+        places = tuple(
+            Seat(clean_name(n), signer.key) for n, signer in zip(names, signers, strict=True)
+        )
+        payload = payload_of(Charter(PROTOCOL, self._entropy(32), terms, places))
+        chartered = Chartered(payload, tuple(signer.sign("charter", payload) for signer in signers))
+        self._parties = [
+            _Party(
+                seat,
+                signer,
+                Match(chartered, {game.name: game}),
+                game.bot(bots[seat]),
+                cheats.get(seat) or Cheat(),
+            )
+            for seat, signer in enumerate(signers)
+        ]
+        self._cheats = set(cheats)
+        self._witness = next((p for p in self._parties if p.seat not in cheats), self._parties[0])
+
+    def step(self) -> StepInfo | None:
+        """Play one step and return it, or None if the match is over or stalled by silence."""
+        referee = self._witness.match.referee
+        if referee.over:
+            return None
+        info, before = referee.info, len(referee.heard)
+        # Cheats speak last, as they would choose to, having heard the rest.
+        for seat in sorted(referee.waiting, key=self._cheats.__contains__):
+            faces = [] if referee.over else self._parties[seat].speak(self._entropy)
+            # Each party first hears one of the speaker's faces, and then, by gossip, the other.
+            for turn in range(len(faces)):
+                for party in self._parties:
+                    party.hear(faces[(party.seat + turn) % len(faces)])
+        moved = referee.log.step > info.number or len(referee.heard) > before
+        return info if moved or referee.over else None
+
+    def run(self) -> Standing:
+        while self.step():
+            pass
+        return self.standing
+
+    @property
+    def standing(self) -> Standing:
+        """As the first honest seat has it."""
+        return self._witness.match.standing()
+
+    @property
+    def verdicts(self) -> tuple[int | None, ...]:
+        """Whom each seat, judging for itself, has convicted."""
+        return tuple(party.match.standing().cheater for party in self._parties)
+
+    @property
+    def events(self) -> tuple[Told, ...]:
+        return tuple(self._witness.match.chronicle.events)
+
+    def view(self, seat: int | None) -> View[Any] | None:
+        """What a seat, or a spectator, knows of the cards. None before the first deal."""
+        party = self._witness if seat is None else self._parties[seat]
+        dealer = party.match.chronicle.on_view
+        if seat is None or dealer is None or dealer.play is None:
+            return party.match.view(None)
+        return party.match.view(party.secrets[dealer.play.deck.keyed.hand])
+
+    def messages(self, step: int) -> list[dict[str, Any]]:
+        """The signed messages of a step, as plain data."""
+        return messages_of(self._witness.match, step)
+
+    def save(self, path: Path | str) -> Path:
+        """Write the record so far."""
+        write_record(self._witness.match, Path(path))
+        return Path(path)

@@ -1,0 +1,400 @@
+"""The one table that every front end drives."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypedDict, Unpack
+from weakref import WeakSet
+
+from msgspec.structs import replace
+
+from paizhuo.engine import Bot
+from paizhuo.engine.game import AnyGame, tidy
+from paizhuo.engine.games import GAMES, find_game
+from paizhuo.engine.hand import Move
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import clean_name, draw_up
+from paizhuo.p2p.core.errors import TableError
+from paizhuo.p2p.core.signing import Signer
+from paizhuo.p2p.home import home
+from paizhuo.p2p.journal import Profile, Sitter
+from paizhuo.p2p.mesh.code import new_digits, new_number, read_code
+from paizhuo.p2p.mesh.peer import Peer
+from paizhuo.p2p.mesh.report import messages_of
+from paizhuo.p2p.mesh.seats import Conduct
+from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.net import discovery
+from paizhuo.p2p.net.addresses import LOOPBACK, listen_address, split_address
+from paizhuo.p2p.net.station import Station
+from paizhuo.p2p.saved import HeldJournal, Saved
+from paizhuo.p2p.status import Status
+
+JOIN_SECONDS = 30
+SEARCHES = 1, 2, 3
+"""Seconds for each look at the LAN, until one finds the table."""
+
+
+class Options(TypedDict, total=False):
+    """How this peer takes part. None of it is in the charter."""
+
+    listen: str | None
+    """The one local address to use. Default: `PAIZHUO_LISTEN`, or else every interface."""
+    port: int | None
+    lan: bool
+    """If false, use loopback alone, and no mDNS."""
+    accept: bool
+    """If false, take no calls, and reach the others by calling them."""
+    auto: str | Bot | None
+    """A bot that agrees to the terms, and plays for this peer's people at full speed."""
+    pace: float
+    """Seconds that this peer's bots wait before a move."""
+    patience: float | None
+    """Seconds after which to ask that bots take the seats of the absent."""
+    home: Path | None
+    games: Mapping[str, AnyGame]
+
+
+class Table:
+    """A place at a table, from `host`, `join` or `resume`. Any thread may call it."""
+
+    _open: ClassVar[WeakSet["Table"]] = WeakSet()
+
+    def __init__(
+        self,
+        held: HeldJournal,
+        options: Options,
+        bots: dict[str, Bot] | None = None,
+        sitting: Callable[..., Sitting] = Sitting,
+    ) -> None:
+        self._games = options.get("games", GAMES)
+        self._conduct = Conduct(
+            auto=options.get("auto"),
+            pace=options.get("pace", 0),
+            patience=options.get("patience"),
+            bots=bots or {},
+        )
+        self._station = Station(
+            held,
+            listen=_listen(options, held.journal.profile.lan),
+            port=options.get("port"),
+            games=self._games,
+            conduct=self._conduct,
+            records=held.path.parent.parent / "records",
+            sitting=sitting,
+        )
+        self._open.add(self)
+
+    @classmethod
+    def _create(cls, profile: Profile, options: Options, *parts: Any) -> Self:
+        profile = replace(profile, lan=options.get("lan", True))
+        held = HeldJournal.create(options.get("home") or home(), profile)
+        try:
+            return cls(held, options, *parts)
+        except BaseException:
+            held.release(delete=True)
+            raise
+
+    @classmethod
+    def host(
+        cls,
+        game: str | AnyGame,
+        *,
+        name: str | None,
+        seats: int = 4,
+        bots: Iterable[str | Bot] = (),
+        hands: int = 2,
+        rules: Mapping[str, object] | None = None,
+        timer: int | None = None,
+        hints: bool = False,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Open a table. With no `name` the host takes no seat, and only relays."""
+        _check(options)
+        game, bots = find_game(game), list(bots)
+        terms = draw_up(game, seats, hands, rules, timer, hints)
+        if len(bots) > (0 if name is None else seats - 1):
+            raise TableError("table.error.too-many-bots", bots=len(bots), seats=seats)
+        if auto := options.get("auto"):
+            options["auto"] = game.bot(auto)
+        options["games"] = {**options.get("games", GAMES), game.name: game}
+        own: dict[str, Bot] = {}
+        sitters = [] if name is None else [Sitter(clean_name(name))]
+        for bot in bots:
+            sitters.append(_bot_sitter(game, bot, sitters, own))
+        taken = {table._station.held.journal.profile.number for table in list(cls._open)}
+        if options.get("lan", True):
+            taken |= {it.number for it in discovery.announced(_listen(options), 0.5)}
+        secret = os.urandom(32)
+        profile = Profile(
+            secret=secret,
+            role="relay" if name is None else "player",
+            number=new_number(taken),
+            code=new_digits(),
+            host=Signer(secret).key,
+            terms=terms,
+            sitters=tuple(sitters),
+            agreed=bool(auto),
+            accept=options.get("accept", True),
+        )
+        return cls._create(profile, options, own)
+
+    @classmethod
+    def join(
+        cls,
+        code: str,
+        *,
+        name: str | None = None,
+        at: str | None = None,
+        watch: bool = False,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Take a seat, or `watch`. Without an address, the table is looked for on the LAN."""
+        return cls._join(code, name, at, watch, options, Sitting)
+
+    @classmethod
+    def _join(
+        cls,
+        code: str,
+        name: str | None,
+        at: str | None,
+        watch: bool,
+        options: Options,
+        sitting: Callable[..., Sitting],
+    ) -> Self:
+        _check(options)
+        number, digits = read_code(code)
+        profile = Profile(
+            secret=os.urandom(32),
+            role="watcher" if watch else "player",
+            number=number,
+            code=digits,
+            sitters=() if watch else (Sitter(clean_name(name or "")),),
+            accept=options.get("accept", True) and not watch,
+        )
+        addresses = (
+            ["{}:{}".format(*split_address(at))] if at else _search(number, _listen(options))
+        )
+        table = cls._create(profile, options, None, sitting)
+        try:
+            table._enter(addresses)
+            if isinstance(auto := options.get("auto"), str):
+                table.game.bot(auto)
+        except BaseException:
+            table.leave()
+            raise
+        return table
+
+    def _enter(self, addresses: list[str]) -> None:
+        """Try each address in turn until one admits us."""
+        station, deadline = self._station, time.monotonic() + JOIN_SECONDS
+        links = station.peer.links
+
+        def call(peer: Peer) -> None:
+            links.trouble = None
+            links.dial(addresses[:1])
+
+        station.call(call)
+        while self.status.phase == "joining":
+            trouble = links.trouble
+            if self.status.closed or time.monotonic() > deadline:
+                late = TableError("table.error.unreachable", address=addresses[0])
+                raise self.status.error or trouble or late
+            if trouble and station.held.journal.profile.host is None:
+                if trouble.code == "table.refused.busy":  # No guess was spent.
+                    time.sleep(1.1)
+                elif not (addresses := addresses[1:]):
+                    raise trouble
+                station.call(call)
+            with suppress(TimeoutError):
+                self.wait(lambda status: status.phase != "joining", 0.05)
+
+    @classmethod
+    def resume(cls, saved: Saved | Path | str, **options: Unpack[Options]) -> Self:
+        """Go back to a table. A process that still holds its journal is asked to let go."""
+        _check(options)
+        held = HeldJournal(saved.path if isinstance(saved, Saved) else Path(saved).absolute())
+        try:
+            if "accept" in options:
+                held.journal.update(accept=options["accept"])
+            if options.get("auto"):
+                held.journal.update(agreed=True)
+            return cls(held, options)
+        except BaseException:
+            held.release()
+            raise
+
+    # Looking.
+
+    @property
+    def status(self) -> Status:
+        return self._station.status
+
+    @property
+    def game(self) -> AnyGame:
+        terms = self.status.terms
+        if terms is None:
+            raise TableError("table.error.not-in-lobby")
+        return self._games[terms.game]
+
+    @property
+    def journal(self) -> Path:
+        return self._station.held.path
+
+    def subscribe(self, callback: Callable[[Status], None]) -> Callable[[], None]:
+        """Have each new status passed to `callback`, until the function returned is called.
+
+        It runs on the table's thread, so it must be quick, and must not call the table.
+        """
+        subscribers = self._station.subscribers
+        subscribers.append(callback)
+
+        def unsubscribe() -> None:
+            with suppress(ValueError):
+                subscribers.remove(callback)
+
+        return unsubscribe
+
+    def wait(
+        self,
+        until: Callable[[Status], object] = lambda status: status.asked or status.over,
+        timeout: float | None = None,
+    ) -> Status:
+        """The first status that satisfies `until`, or the last if the table closes."""
+        changed = self._station.changed
+        deadline = None if timeout is None else time.monotonic() + timeout
+        with changed:
+            while not (until(status := self.status) or status.closed):
+                left = 0.5 if deadline is None else deadline - time.monotonic()
+                if left <= 0:
+                    raise TimeoutError(f"the table is still {status.phase}, at {status.step}")
+                changed.wait(min(left, 0.5))  # On Windows an endless wait ignores Ctrl-C.
+        return status
+
+    def messages(self, step: int) -> list[dict[str, Any]]:
+        """The signed messages of a step, as plain data."""
+        return self._station.call(lambda peer: messages_of(_sitting(peer).match, step))
+
+    # In the lobby.
+
+    def agree(self) -> None:
+        """Accept the terms. Play starts when the table is full and all have."""
+        self._station.call(Peer.agree)
+
+    def add_bot(self, bot: str | Bot = "easy") -> None:
+        game, own = self.game, self._conduct.bots
+        self._station.call(
+            lambda peer: peer.add(_bot_sitter(game, bot, peer.journal.profile.sitters, own))
+        )
+
+    def add_player(self, name: str) -> None:
+        """Seat another person at this peer."""
+        self._station.call(lambda peer: peer.add(Sitter(clean_name(name))))
+
+    def turn_away(self, seat: int) -> None:
+        """Free a seat: one that this peer added, or as the host, anyone's."""
+        self._station.call(lambda peer: peer.turn_away(seat))
+
+    # In play.
+
+    def act(self, move: Move | str, *, seat: int | None = None, step: int | None = None) -> None:
+        """Move, or raise and change nothing. Given a `step`, refuse to move at any other."""
+
+        def act(peer: Peer) -> None:
+            sitting = _seated(peer)
+            if step not in (None, sitting.match.referee.log.step):
+                raise TableError("table.error.too-late")
+            sitting.seats.act(seat, move)
+
+        self._station.call(act)
+
+    def ready(self) -> None:
+        """Go on to the next hand."""
+        self._station.call(lambda peer: _seated(peer).seats.ready())
+
+    def stop(self) -> None:
+        """End the match after this hand."""
+        self._station.call(lambda peer: _seated(peer).journal.update(stopping=True))
+
+    def resign(self) -> None:
+        """Make default moves to the end of this hand, and end the match there."""
+        self.stop()
+        self._station.call(lambda peer: _seated(peer).seats.resign())
+
+    def go_on(self, bots: bool) -> None:
+        """Ask to go on without the absent, or with `bots` in their seats. All who stay must."""
+        self._station.call(lambda peer: _seated(peer).parting.go_on(bots))
+
+    def keep_waiting(self) -> None:
+        self._station.call(lambda peer: _seated(peer).parting.keep_waiting())
+
+    # Going.
+
+    def close(self) -> None:
+        """Step away. A match that is under way can be resumed."""
+        self._station.close(forget=False)
+        self._open.discard(self)
+
+    def leave(self) -> None:
+        """Go for good. The record stays, and the journal is deleted."""
+        self._station.close(forget=True)
+        self._open.discard(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Table {self.status.phase}: {self.status.names}>"
+
+
+def _check(options: Options) -> None:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unknown option {min(unknown)!r}")
+    if not 0 <= (port := options.get("port") or 0) < 65536:
+        raise TableError("table.error.port", port=port)
+
+
+def _listen(options: Options, lan: bool = True) -> str:
+    return listen_address(options.get("listen")) if lan and options.get("lan", True) else LOOPBACK
+
+
+def _search(number: int, listen: str) -> list[str]:
+    """Where to try a code: lobbies first, and one peer for each table in play."""
+    for seconds in SEARCHES:
+        announced = [it for it in discovery.announced(listen, seconds) if it.number == number]
+        if alive := discovery.alive(announced):
+            tables = {it.match or it.key: it for it in alive}.values()
+            ranked = sorted(tables, key=lambda it: bool(it.match))
+            return [it.addresses[0] for it in ranked[: limits.HOSTS_TRIED]]
+    raise TableError("table.error.not-found", number=number)
+
+
+def _bot_sitter(
+    game: AnyGame, bot: str | Bot, sitters: Iterable[Sitter], own: dict[str, Bot]
+) -> Sitter:
+    """Name a bot for the charter, and note in `own` what the name stands for."""
+    function = game.bot(bot)
+    levels = {function: name for name, function in game.bots.items()}
+    given = tidy(getattr(function, "__name__", "bot"))[: limits.NAME - 4]
+    level = levels.get(function) or clean_name(given)
+    while {**game.bots, **own}.get(level, function) is not function:
+        level = f"{given}-{len(own) + 1}"
+    own[level] = function
+    names = {sitter.name for sitter in sitters}
+    return Sitter(next(name for n in range(1, 99) if (name := f"AI-{n}") not in names), level)
+
+
+def _sitting(peer: Peer) -> Sitting:
+    if peer.sitting is None:
+        raise TableError("table.error.not-started")
+    return peer.sitting
+
+
+def _seated(peer: Peer) -> Sitting:
+    if not _sitting(peer).seats.ours:
+        raise TableError("table.error.no-seat")
+    return _sitting(peer)
