@@ -12,16 +12,16 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from paizhuo.widgets.board import Board, draw
+    from paizhuo.widgets.room import Room, host, join, lobby, play, replay, resume
 
-__all__ = ["Board", "draw", "explain"]
-
-_HOMES = {"Board": "board", "draw": "board"}
+__all__ = ["Board", "Room", "draw", "explain", "host", "join", "lobby", "play", "replay", "resume"]
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    home = "board" if name in ("Board", "draw") else "room"
+    return getattr(import_module(f"{__name__}.{home}"), name)
 
 
 def __dir__() -> list[str]:

@@ -18,9 +18,10 @@ class Node:
     """What a press calls, or for a field, what is called with its new value."""
 
     def walk(self) -> Iterator["Node"]:
+        """This node and all inside it, but for what a dialog has made inert."""
         yield self
         for child in self.children:
-            if isinstance(child, Node):
+            if isinstance(child, Node) and "inert" not in child.attributes:
                 yield from child.walk()
 
     @property

@@ -4,7 +4,8 @@ Scenes travel as messages and never as widget state, so a saved notebook holds n
 """
 
 import threading
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -93,11 +94,15 @@ class Surface(anywidget.AnyWidget):
     def _run(self, node: Node, value: tuple[object, ...]) -> None:
         assert node.action
         try:
-            node.action(*value)
-        except Problem as problem:
-            self._refuse(problem)
+            self._attempt(partial(node.action, *value))
         finally:
             self.redraw()
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except Problem as problem:
+            self._refuse(problem)
 
     def redraw(self) -> None:
         with self._lock:

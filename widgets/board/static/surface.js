@@ -48,10 +48,9 @@ function patch(element, [, attributes, children], added) {
   });
 
   // The kernel's copy of a field lags behind the person who is typing in it.
-  if (element.type === "checkbox") element.checked = "checked" in attributes;
-  else if ("value" in attributes && element !== document.activeElement) {
-    element.value = attributes.value;
-  }
+  const typing = element === document.activeElement && element.type === "text";
+  const ours = element.matches("input, select") && "value" in attributes;
+  if (ours && !typing && attributes.value !== before.value) element.value = attributes.value;
 }
 
 // Slide a new card in from the seat or the pile that it came from.
@@ -75,7 +74,7 @@ function surroundingsAreDark() {
 
 // What a key presses or moves to, or nothing if the key is not ours.
 function onKey(scope, event) {
-  const typing = event.target.matches("input:not([type=checkbox]), select");
+  const typing = event.target.matches("input, select");
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && event.key !== "Escape")) return;
   const key = event.key.toLowerCase();
   const shortcut = [...scope.querySelectorAll("[aria-keyshortcuts]:enabled")].findLast(
@@ -103,6 +102,7 @@ function render({ model, el, signal }) {
   let askedAt = null;
   let drawnAt = 0;
   let dead = false;
+  let fieldNext;
 
   const send = (message, buffers) => {
     askedAt ??= performance.now();
@@ -145,13 +145,16 @@ function render({ model, el, signal }) {
       const target = usable && focused.matches("input") ? focused : (offered ?? (usable ? focused : frame));
       target.focus({ preventScroll: true });
     }
+    // A button that begins to fill in a field leaves the rest to the keyboard.
+    if (fieldNext) frame.querySelector(`[data-do="${fieldNext}"]`)?.focus();
+    fieldNext = undefined;
   }
 
   async function upload(input) {
     const [file] = input.files;
     for (let at = 0; at === 0 || at < file.size; at += CHUNK) {
       const chunk = await file.slice(at, at + CHUNK).arrayBuffer();
-      act(input, { value: { name: file.name, at, size: file.size } }, [chunk]);
+      act(input, { value: { at, size: file.size } }, [chunk]);
     }
     input.value = "";
   }
@@ -159,11 +162,13 @@ function render({ model, el, signal }) {
   const on = (type, listener) => frame.addEventListener(type, listener, { signal });
   on("click", ({ target }) => {
     const control = target.closest("button[data-do]");
-    if (control) act(control, { dark: frame.dataset.theme === "dark" });
+    if (!control) return;
+    act(control, { dark: frame.dataset.theme === "dark" });
+    fieldNext = control.dataset.then;
   });
   on("input", ({ target }) => {
     if (target.type === "file") upload(target);
-    else act(target, { value: target.type === "checkbox" ? target.checked : target.value });
+    else if (target.dataset.do) act(target, { value: target.value });
   });
   on("submit", (event) => event.preventDefault());
   on("keydown", (event) => {

@@ -1,0 +1,34 @@
+"""What a person need not say twice. Losing it does no harm, so no fault here is an error."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from paizhuo.p2p.home import home
+
+
+class Preferences(msgspec.Struct):
+    version: Literal[1] = 1
+    name: str = ""
+    language: Literal["en", "zh-Hans", "zh-Hant"] | None = None
+    theme: Literal["auto", "light", "dark"] = "auto"
+    large: bool = False
+
+
+def _path() -> Path:
+    return home() / "preferences.json"
+
+
+def load() -> Preferences:
+    try:
+        return msgspec.json.decode(_path().read_bytes(), type=Preferences)
+    except (OSError, msgspec.DecodeError):
+        return Preferences()
+
+
+def remember(**changes: object) -> None:
+    with suppress(OSError):
+        _path().parent.mkdir(parents=True, exist_ok=True)
+        _path().write_bytes(msgspec.json.encode(msgspec.structs.replace(load(), **changes)))

@@ -1,0 +1,71 @@
+"""Choosing a record to replay."""
+
+import tempfile
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.home import home
+from paizhuo.widgets.board.markup import Child, control, h
+from paizhuo.widgets.room.screen import Screen, section
+from paizhuo.widgets.room.viewer import Recording, Replay, start_replay
+
+if TYPE_CHECKING:
+    from paizhuo.widgets.room.room import Room
+
+LISTED = 30
+
+
+def _read_upload(content: bytes) -> Recording:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "record.jsonl"
+        path.write_bytes(content)
+        return Recording(path)
+
+
+class Records(Screen):
+    def __init__(self, room: "Room") -> None:
+        super().__init__(room)
+        saved = [(path.stat().st_mtime, path) for path in (home() / "records").glob("*.jsonl")]
+        self._latest = sorted(saved, reverse=True)[:LISTED]
+        self._upload = bytearray()
+
+    def title(self) -> str:
+        return self.words("room.way.replay")
+
+    def draw(self) -> Child:
+        words = self.words
+        rows = [
+            h(
+                "li",
+                "",
+                h("strong", "", f"{datetime.fromtimestamp(saved):%Y-%m-%d %H:%M}"),
+                h("div", "quiet path", path.stem),
+                self.button(f"replay:{path.stem}", partial(start_replay, self.room, path)),
+            )
+            for saved, path in self._latest
+        ]
+        # The browser's own file button would speak the browser's language.
+        chooser = control("file", self._receive, h("input", "unseen", type="file"))
+        return h(
+            "div",
+            "column",
+            section(
+                words("room.records"),
+                h("ul", "list", rows) if rows else h("p", "quiet", words("room.records.none")),
+                h("label", "button primary", words("room.do.file"), chooser),
+            ),
+        )
+
+    def _receive(self, file: Mapping[str, Any], chunk: memoryview) -> None:
+        if file["size"] > limits.RECORD:
+            raise Unreadable("table.error.large-record", limit=limits.RECORD >> 20)
+        self._upload[file["at"] :] = chunk
+        if len(self._upload) == file["size"]:
+            content, self._upload, room = bytes(self._upload), bytearray(), self.room
+            read = partial(_read_upload, content)
+            room.work("room.busy.verifying", read, lambda found: room.go(Replay(room, found)))

@@ -1,0 +1,127 @@
+"""A seat's costliest decisions in a hand, each of which can be tried again."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from paizhuo.engine import Event, LocalDealer, Problem, coach
+from paizhuo.engine.game import Advice, AnyGame
+from paizhuo.engine.history import History
+from paizhuo.widgets.board.felt import log
+from paizhuo.widgets.board.games import FELTS, felt
+from paizhuo.widgets.board.markup import Child, Node, h
+from paizhuo.widgets.board.pieces import minis, say
+from paizhuo.widgets.board.stage import Stage
+from paizhuo.widgets.room.screen import Screen
+from paizhuo.widgets.words import Words
+
+if TYPE_CHECKING:
+    from paizhuo.widgets.room.room import Room
+
+CLOSE_ENOUGH = 0.5
+"""Points within which the coach cannot tell two moves apart."""
+
+
+def start_review(
+    room: "Room", game: AnyGame, history: History[Any, Any], seat: int, names: Sequence[str]
+) -> None:
+    room.work(
+        "room.busy.reviewing",
+        partial(coach.review, game, history, seat, least=CLOSE_ENOUGH),
+        lambda mistakes: room.go(Review(room, game, history, names, mistakes)),
+    )
+
+
+class Review(Screen):
+    def __init__(
+        self,
+        room: "Room",
+        game: AnyGame,
+        history: History[Any, Any],
+        names: Sequence[str],
+        mistakes: Sequence[coach.Mistake[Any, Any]],
+    ) -> None:
+        super().__init__(room)
+        self.game = game
+        self.history = history
+        self.names = names
+        self._mistakes = mistakes
+
+    @property
+    def words(self) -> Words:
+        return Words(self.room.language, self.names)
+
+    def title(self) -> str:
+        return self.words("room.review")
+
+    def draw(self) -> Child:
+        about = "room.review.about" if self._mistakes else "room.review.none"
+        return h(
+            "div",
+            "column",
+            h("p", "panel", self.words(about)),
+            [self._mistake(number, mistake) for number, mistake in enumerate(self._mistakes, 1)],
+        )
+
+    def _mistake(self, number: int, mistake: coach.Mistake[Any, Any]) -> Node:
+        words, view = self.words, mistake.view
+        stage = Stage(self.game, print, self.names)
+        stage.show(view)
+        drawing = FELTS[self.game.name](stage, view, words)
+
+        def option(key: str, advice: Advice[Any]) -> Node:
+            move = h("strong", "", say(words, Event(key, {"move": drawing.label(advice.move)})))
+            return h("p", "", move, " ", say(words, advice.reason))
+
+        cost = h("h2", "title", words("room.review.cost", number=number, cost=mistake.cost))
+        retry = partial(self._retry, mistake)
+        return h(
+            "section",
+            "panel stack",
+            h("div", "row spaced", cost, self.button(f"retry:{number}", retry, "primary")),
+            h("p", "quiet", say(words, drawing.question() or "")),
+            minis(words, view.cards),
+            option("room.review.played", mistake.played),
+            option("room.review.best", mistake.best),
+        )
+
+    def _retry(self, mistake: coach.Mistake[Any, Any]) -> None:
+        self.room.go(Retry(self, mistake))
+
+
+class Retry(Screen):
+    """The position again, until a move as good as the best is found."""
+
+    def __init__(self, review: Review, mistake: coach.Mistake[Any, Any]) -> None:
+        super().__init__(review.room)
+        self._seat: int = mistake.view.seat
+        self._dealer = LocalDealer.rewind(review.history, mistake.index, Random(0))
+        self._advice = coach.advice(review.game, mistake.view)
+        self._stage = Stage(review.game, self._judge, review.names, hints=True)
+        self._stage.show(self._dealer.view(self._seat))
+        self._stage.tell(self._dealer.hand.events)
+
+    def title(self) -> str:
+        return self.words("room.retry")
+
+    def refuse(self, problem: Problem) -> None:
+        self._stage.notice = problem
+
+    def _judge(self, move: Any) -> None:
+        stage, dealer = self._stage, self._dealer
+        tried = next((advice for advice in self._advice if advice.move == move), None)
+        if tried is None:
+            raise Problem("room.retry.other")
+        if (cost := self._advice[0].value - tried.value) > CLOSE_ENOUGH:
+            raise Problem("room.retry.worse", cost=cost, reason=tried.reason)
+        told = len(dealer.hand.events)
+        dealer.act(self._seat, move)
+        stage.show(dealer.view(self._seat))
+        stage.tell(dealer.hand.events[told:])
+        stage.playable, stage.notice = False, Event("room.retry.right", {"reason": tried.reason})
+
+    def draw(self) -> Child:
+        language = self.room.language
+        side = h("aside", "side", h("div", "panel", log(self._stage, language)))
+        return h("div", "layout", felt(self._stage, language), side)

@@ -1,0 +1,82 @@
+"""What the room's screens have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from paizhuo.engine import Problem
+from paizhuo.engine.games import GAMES
+from paizhuo.widgets.board.markup import Child, Node, button, control, h
+from paizhuo.widgets.words import Words, printable
+
+if TYPE_CHECKING:
+    from paizhuo.widgets.room.room import Room
+
+
+class Screen(ABC):
+    def __init__(self, room: "Room") -> None:
+        self.room = room
+
+    @property
+    def words(self) -> Words:
+        return Words(self.room.language)
+
+    @abstractmethod
+    def draw(self) -> Child: ...
+
+    def title(self) -> str:
+        return ""
+
+    def tools(self) -> Child:
+        """This screen's buttons in the top bar."""
+        return self.button("back", self.room.back, "small")
+
+    def refuse(self, problem: Problem) -> None:
+        self.room.notice = problem
+
+    def button(
+        self, name: str, action: Callable[[], object], classes: str = "", **attributes: object
+    ) -> Node:
+        """A button whose name, up to any colon, is also that of its label."""
+        label = self.words(f"room.do.{name.partition(':')[0]}")
+        return button(name, action, f"button {classes}", label, **attributes)
+
+
+class Form:
+    """Fields, with what has been typed into them."""
+
+    def __init__(self, **values: str) -> None:
+        self.values = values
+
+    def __getitem__(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def _field(self, name: str, label: str, field: Node) -> Node:
+        field = control(name, partial(self.values.__setitem__, name), field)
+        return h("label", "field", h("span", "", label), field, data_key=f"field-{name}")
+
+    def text(self, name: str, label: str, **attributes: object) -> Node:
+        field = h("input", "", value=self[name], autocomplete="off", **attributes)
+        return self._field(name, label, field)
+
+    def select(self, name: str, label: str, choices: Mapping[str, str]) -> Node:
+        return self._field(name, label, select(self[name], choices))
+
+
+def select(value: str, choices: Mapping[str, str], **attributes: object) -> Node:
+    options = [h("option", "", label, value=key, data_key=key) for key, label in choices.items()]
+    return h("select", "", options, value=value, **attributes)
+
+
+def game_title(words: Words, game: str) -> str:
+    """A table on the LAN may be playing a game that this release does not know."""
+    return words(f"{game}.title") if game in GAMES else printable(game)
+
+
+def sheet(rows: Child, **attributes: object) -> Node:
+    return h("table", "sheet", h("tbody", "", rows), **attributes)
+
+
+def section(title: str, *children: Child, classes: str = "") -> Node:
+    return h("section", f"panel stack {classes}", h("h2", "heading", title), children)
