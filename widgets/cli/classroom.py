@@ -42,13 +42,12 @@ def _relay(out: Output, opening: Iterable[Table]) -> int:
         # Each lingers so that its players have the end, and they can all do so at once.
         with ThreadPoolExecutor(len(tables) or 1) as pool:
             pool.map(Table.close, tables)
+        for number, table in enumerate(tables, 1):
+            if (table.status.record or table.status.error) and not out.as_json:
+                out.show(*summary(out.ink, number, table.status))
         if any(table.journal.exists() for table in tables):
             print(out.words("cli.classroom.resumable"), file=sys.stderr)
-    statuses = [table.status for table in tables]
-    if not out.as_json:
-        for number, status in enumerate(statuses, 1):
-            out.show(*summary(out.ink, number, status))
-    return 1 if any(status.error for status in statuses) else 0
+    return 1 if any(table.status.error for table in tables) else 0
 
 
 def _watch(out: Output, tables: Sequence[Table]) -> None:

@@ -67,7 +67,7 @@ def join(out: Output, code: str, name: str | None, spec: str | None, **options: 
         raise Problem("cli.table.watching-bot")
     # Which game it is shows only at the table, and every game has the same levels.
     own = load_bot(spec, next(iter(GAMES.values()))) if spec else None
-    if not out.as_json:
+    if _at_terminal(out):
         out.note("cli.table.joining")
     table = Table.join(code, name=player_name(name, out.words), **_manner(out, own), **options)
     return attend(out, table, auto=own is not None)

@@ -116,7 +116,7 @@ class Board:
         lines = [Text.assemble(part, justify="center") for part in watch.entry]
         for player in status.players:
             score = "" if status.phase == "lobby" else signed(player.score)
-            right = join([watch.trouble(ink, player), score])
+            right = join([watch.trouble(ink, player), score], "  ")
             name = pad(Text(printable(player.name), "bold"), max(1, width - 5 - right.cell_len))
             lines.append(join([name, right]))
         troubled = watch.stalled or status.conviction or (status.absent and not status.over)

@@ -13,7 +13,7 @@ from paizhuo.widgets.terminal.ink import KEY, Flow, Ink, join
 
 
 def numbered(number: int, label: Text) -> Text:
-    return Text.assemble((f"{number:>2}", KEY), " ", label)
+    return Text.assemble((f"{number:>2})", KEY), " ", label)
 
 
 class Drawing(Generic[V]):

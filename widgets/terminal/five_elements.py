@@ -42,7 +42,7 @@ class FiveElements(Drawing[View]):
         width = max(item.cell_len for item in items[:-1] or items)
         yield Flow.of((pad(item, max(width, item.cell_len)) for item in items), gap=2)
         if reasons:
-            yield ink.tell(reasons[0], QUIET)
+            yield ink.tell(reasons[0])
 
     def cards(self, ink: Ink, cards: Sequence[str]) -> list[Text]:
         return [_chip(ink, card, copies) for card, copies in Counter(in_order(cards)).items()]
@@ -107,6 +107,6 @@ def answer_list(ink: Ink, found: Answers) -> Iterator[RenderableType]:
         mark = ink("terminal.elements.bluff", WARN) if answer.bluff else ""
         yield join([Text(f"  {answer.play!s:{width}} ", KEY), ink.tell(answer.label), mark])
     for reason in [answer.reason for answer in found.plays if answer.reason][:1]:
-        yield ink.tell(reason, QUIET)
+        yield ink.tell(reason)
     if not found.plays:
         yield ink("terminal.elements.no-plays")

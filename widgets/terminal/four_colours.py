@@ -74,7 +74,7 @@ class FourColours(Drawing[FourColoursView]):
         return view.label(move)
 
     def warning(self, view: FourColoursView, move: Move) -> Event | None:
-        return view.warning(move) if move in view.moves and len(view.moves) > 1 else None
+        return view.warning(move) if move in view.moves else None
 
     def moves(self, ink: Ink, view: FourColoursView) -> Iterator[RenderableType]:
         plain, waiting = [], []

@@ -58,6 +58,12 @@ class Narrator(Front):
             self._log += reports.terms_text(ink, game, status.terms)
         if self._invite and status.code and status.code != before.code:
             self._log += self._invitation()
+        if before.phase == "lobby":
+            for key, names, others in (
+                ("terminal.lobby.went", before.names, status.names),
+                ("terminal.lobby.came", status.names, before.names),
+            ):
+                self._log += [ink(key, name=name) for name in names if name not in others]
 
     def _invitation(self) -> list[RenderableType]:
         ink, code = self.ink, self.status.code
@@ -91,7 +97,7 @@ class Narrator(Front):
                 same = earlier and not earlier.outcome and before.handovers == status.handovers
                 same = same and before.hand == status.hand
                 self._log += self.drawing.secrets(self.ink, earlier if same else None, view)
-        if status.phase == "playing" and before.names == status.names:
+        if status.phase == before.phase == "playing" and before.handovers == status.handovers:
             for was, now in zip(before.players, status.players, strict=True):
                 if was.presence != now.presence and now.seat in status.absent + before.absent:
                     away = now.seat in status.absent

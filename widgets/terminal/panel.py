@@ -12,6 +12,7 @@ from paizhuo.widgets.terminal.drawing import Drawing, numbered
 from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Flow, Ink, join, pad, signed
 from paizhuo.widgets.terminal.questions import Question, may_hint
 from paizhuo.widgets.terminal.reports import game_title, grid, heading, player_name
+from paizhuo.widgets.words import printable
 
 _PRESENCE = {
     "here": (" ", ""),
@@ -47,6 +48,8 @@ def panel(
 
 
 def _title(ink: Ink, drawing: Drawing[Any], status: Status) -> Text:
+    if status.phase == "lobby":
+        return ink("terminal.title.lobby", "bold")
     parts = [game_title(ink, drawing.game.name)]
     if status.terms and status.hand:
         key = "terminal.title.last" if status.stopping else "terminal.title.hand"
@@ -99,6 +102,7 @@ def _seats(
     names = [player_name(ink, player, mine=player.seat in status.seats) for player in players]
     scores = [signed(player.score) for player in players]
     if crowded := len(players) > _ONE_COLUMN:
+        names = [Text(printable(player.name), "bold") for player in players]
         width = min(_SHORT_NAME, max(name.cell_len for name in names))
         names = [pad(name, width) for name in names]
     rows = []
@@ -129,11 +133,12 @@ def progress(ink: Ink, status: Status) -> Text:
         "reveal": proofs.audits,
     }.get(step.kind)
     if verified is None:
-        key = "terminal.step.waiting" if step.waiting else "terminal.step.plain"
+        deciding = step.kind in ("move", "seal", "next")
+        key = "terminal.step.plain" if deciding else "terminal.step.waiting"
         return ink(key, QUIET, step=step.kind, seats=step.waiting)
     bar = Text("#" * len(verified) + "." * (seats - len(verified)), GOOD)
     text = ink("terminal.step.verified", step=step.kind, done=len(verified), seats=seats)
-    return join([bar, text])
+    return join([join([bar, text]), ink(f"table.about.{step.kind}", QUIET)], "\n")
 
 
 def _troubles(ink: Ink, status: Status) -> Iterator[Text]:

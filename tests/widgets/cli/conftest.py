@@ -1,0 +1,1 @@
+from support.commands import paizhuo  # noqa: F401

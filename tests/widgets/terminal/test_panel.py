@@ -1,0 +1,149 @@
+"""What the terminal draws, for scripted positions."""
+
+import io
+from dataclasses import replace
+
+import pytest
+from rich.cells import cell_len
+
+from paizhuo.engine import five_elements, four_colours
+from paizhuo.p2p.core.charter import draw_up
+from paizhuo.p2p.status import Player, Proofs, Proposal, Status, StepInfo
+from paizhuo.widgets.terminal import reports
+from paizhuo.widgets.terminal.board import STALLED_AFTER, Board, Watch
+from paizhuo.widgets.terminal.games import drawing_of
+from paizhuo.widgets.terminal.ink import Ink, plain_console, show
+from paizhuo.widgets.terminal.panel import panel
+from paizhuo.widgets.terminal.questions import question_of
+from paizhuo.widgets.words import LANGUAGES, Words
+
+ELEMENTS, COLOURS = five_elements.GAME, four_colours.GAME
+NAMES = ("Ann", "小明", "[bold]Cy\x1b[2J:cat:")
+INK = Ink(Words("en", NAMES))
+
+
+def text(items, height=50):
+    console = plain_console(io.StringIO(), width=80, height=height)
+    show(console, items)
+    return console.file.getvalue()
+
+
+def status_of(game, dealer, presences=("thinking", "here", "here")):
+    players = tuple(
+        Player(seat, name, None, seat, local=seat == 0, presence=presence)
+        for seat, (name, presence) in enumerate(zip(NAMES, presences, strict=True))
+    )
+    return Status(
+        phase="playing",
+        terms=draw_up(game, 3, 2),
+        players=players,
+        hand=1,
+        seats=(0,),
+        asked=(0,),
+        step=StepInfo(9, 1, "move", (0,), (0,)),
+        views={0: dealer.view(0)},
+    )
+
+
+def draw(game, status, language="en"):
+    ink = Ink(Words(language, NAMES))
+    return text(panel(ink, drawing_of(game), status, question_of(status), whole=True))
+
+
+@pytest.fixture
+def status():
+    return status_of(ELEMENTS, five_elements.position(["earth taiji wood", 5, 1], "metal"))
+
+
+def test_five_elements_numbers_the_moves_and_marks_the_bluff(status):
+    drawn = " ".join(draw(ELEMENTS, status).split())
+    assert "Your hand [木 wood] [土 earth] [太极 taiji]" in drawn
+    assert "土 earth generates it" in drawn
+    assert "1) 土 earth 2) 太极 taiji (bluff) 3) take the penalty" in drawn
+    assert "1 card ALARM" in drawn
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_names_stay_text_and_wide_ones_line_up(status, language):
+    seats = draw(ELEMENTS, status, language).splitlines()[1:4]
+    assert "[bold]Cy\ufffd[2J:cat:" in seats[2]
+    assert len({cell_len(line[: line.index(" 0 ")]) for line in seats}) == 1
+
+
+def test_each_presence_looks_different_and_the_ways_on_are_offered():
+    dealer = five_elements.position([5, 5, 5])
+    status = status_of(ELEMENTS, dealer, ("thinking", "reconnecting", "left"))
+    drawn = draw(ELEMENTS, replace(status, proposal=Proposal((1, 2), True, (0,))))
+    marks = [(line[0], line.split()[-1]) for line in drawn.splitlines()[1:4]]
+    assert marks == [(">", "thinking"), ("?", "reconnecting"), ("x", "left")]
+    assert "Ann wants a bot to take over" in drawn
+    assert "without to drop them" in drawn
+
+
+def test_trust_progress(status):
+    shuffling = replace(
+        status,
+        asked=(),
+        views={},
+        step=StepInfo(4, 1, "shuffle", (2,)),
+        proofs=Proofs(shuffles=(0, 1)),
+    )
+    assert "##. Shuffle: 2 of 3 verified" in draw(ELEMENTS, shuffling)
+
+
+def test_a_challenged_hand_is_shown_to_the_challenger_alone():
+    dealer = five_elements.position(["water water", 5, "earth fire"], "metal taiji")
+    before = [dealer.view(seat) for seat in range(3)]
+    dealer.act(0, five_elements.CHALLENGE)
+    told = [text(drawing_of(ELEMENTS).secrets(INK, before[s], dealer.view(s))) for s in range(3)]
+    assert "To you alone" in told[0]
+    assert "[火 fire] [土 earth] [太极 taiji]" in " ".join(told[0].split())
+    assert told[1] == ""
+    assert told[2].startswith("You pick up")
+
+
+def test_a_forgotten_alarm_is_queried():
+    view, drawing = five_elements.position(["earth wood", 5]).view(0), drawing_of(ELEMENTS)
+    assert drawing.warning(view, ELEMENTS.move("earth")).params == {"move": "earth!"}
+    assert drawing.warning(view, ELEMENTS.move("earth!")) is None
+
+
+def test_four_colours_sorts_the_hand_and_shows_the_waits():
+    dealer = four_colours.position(["[rRRRR] gKAE yK wK gRH wP", None, None], to_discard=True)
+    lines = [line.split() for line in draw(COLOURS, status_of(COLOURS, dealer)).splitlines()]
+    assert lines[1][-4:] == ["6", "hu", "俥俥俥俥rRRRR", "thinking"]
+    assert ["Your", "hand:", "10", "hu,", "table", "melds", "included"] in lines
+    assert ["yK", "gK", "gA", "gE", "wK", "gR", "gH", "wP"] in lines
+    assert ["5)", "卒wP", "waits", "for", "包gC", "11", "hu,", "4", "live"] in lines
+
+
+def test_a_discard_that_fouls_is_marked_and_queried():
+    dealer = four_colours.position(["rK yK gP", None, None], to_discard=True)
+    view, drawing = dealer.view(0), drawing_of(COLOURS)
+    assert "1) 卒gP (foul!)" in draw(COLOURS, status_of(COLOURS, dealer))
+    assert drawing.warning(view, drawing.read(view, "绿卒")).code == "four-colours.warning.discard"
+
+
+def test_a_score_is_itemised():
+    dealer = five_elements.position(["earth", "wild wood wood", "taiji"])
+    dealer.act(0, ELEMENTS.move("earth"))
+    drawn = text(
+        reports.hand_score(INK, drawing_of(ELEMENTS), 1, dealer.outcome, dealer.view(None))
+    )
+    assert " ".join(drawn.splitlines()[2].split()) == "小明 -5 2 木 wood (-2), 1 万能 wild (-3)"
+    assert drawn.splitlines()[1].split() == ["Ann", "+9", "wins"]
+
+
+@pytest.mark.parametrize("height", [50, 10])
+def test_the_board_shows_codes_and_who_is_stalled(status, height):
+    status = replace(status, code="42-815-307", addresses=("192.168.1.20:4815",))
+    watches = [Watch(number, status) for number in range(1, 5)]
+    for watch in watches:
+        watch.update(status, 0)
+    watches[0].update(status, STALLED_AFTER + 35)
+    watches[1].update(replace(status, step=StepInfo(10, 1, "move", (1,), (1,))), STALLED_AFTER + 35)
+    drawn = text([Board(INK, "five-elements", watches)], height)
+    assert [watch.stalled for watch in watches] == [(0,), (), (), ()]
+    assert drawn.count("42-815-307") == drawn.count("192.168.1.20:4815") == 4
+    assert drawn.count("STALLED 1:05") == 1
+    assert len(drawn.splitlines()) <= height
