@@ -1,5 +1,6 @@
 """The `paizhuo` command."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -31,7 +32,11 @@ def main(args: Sequence[str] | None = None) -> int:
             return code
     except KeyboardInterrupt as interrupt:
         return exit_code(interrupt)
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            print(out.words("cli.system", why=str(error)), file=sys.stderr)
+            return 2
         # Python flushes once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE

@@ -16,7 +16,7 @@ app = typer.Typer(add_completion=False, context_settings={"help_option_names": [
 
 
 @app.command(BARE)
-def open_in_browser(context: Context, no_browser: o.NoBrowser = False) -> int:
+def open_in_browser(no_browser: o.NoBrowser = False) -> int:
     from paizhuo.widgets.launch import open_table
 
     return open_table(browser=not no_browser)
@@ -24,7 +24,6 @@ def open_in_browser(context: Context, no_browser: o.NoBrowser = False) -> int:
 
 @app.command()
 def learn(
-    context: Context,
     folder: Annotated[str | None, o.argument("DIR", "folder")] = None,
     no_browser: o.NoBrowser = False,
     copy_only: Annotated[bool, o.flag("copy-only")] = False,

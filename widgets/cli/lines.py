@@ -10,7 +10,7 @@ from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.p2p.status import HandResult, Standing, Status, Told
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal.front import Front
-from paizhuo.widgets.terminal.questions import Question
+from paizhuo.widgets.terminal.questions import Question, link_of
 
 
 def result_fields(standing: Standing, record: Path | None) -> dict[str, Any]:
@@ -139,7 +139,8 @@ def _company(status: Status) -> list[dict[str, Any]]:
         {
             "name": player.name,
             "bot": player.bot,
-            "presence": player.presence if player.seat in status.absent else "here",
+            "presence": link_of(player),
+            "absent": player.seat in status.absent,
         }
         for player in status.players
     ]

@@ -22,9 +22,6 @@ from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal.ink import QUIET, plain_console
 from paizhuo.widgets.words import printable
 
-_CHUNKS = 100
-"""For each worker: enough that the bar moves and no core idles, few enough to cost nothing."""
-
 
 def run(
     out: Output, name: str, specs: Sequence[str], hands: int, seed: str, rules: Mapping[str, str]
@@ -61,16 +58,12 @@ def _played(tournament: Tournament) -> Iterator[Iterator[DealResult]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Windows cannot wait on more than 61 workers.
     workers = min(cores or 1, len(tournament.deals), 61)
-    chunk = 1 + len(tournament.deals) // (workers * _CHUNKS)
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _start_worker) as pool:
         try:
             # Workers inherit this, so that a Ctrl-C while they start is ours alone too.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            futures = [
-                pool.submit(_play, tournament, tournament.deals[first : first + chunk])
-                for first in tournament.deals[::chunk]
-            ]
+            futures = [pool.submit(_play, tournament, each) for each in _chunks(tournament.deals)]
             signal.signal(signal.SIGINT, handler)
             yield (deal for future in futures for deal in future.result())
         except BrokenExecutor:
@@ -79,6 +72,15 @@ def _played(tournament: Tournament) -> Iterator[Iterator[DealResult]]:
             for worker in multiprocessing.active_children():
                 worker.kill()
             raise
+
+
+def _chunks(deals: range) -> Iterator[range]:
+    """Small at first, so that slow bots move the bar, and at last, so that no core idles."""
+    done = 0
+    while done < len(deals):
+        size = 1 + min(done, len(deals) - done) // 100
+        yield deals[done : done + size]
+        done += size
 
 
 def _play(tournament: Tournament, deals: range) -> list[DealResult]:

@@ -57,7 +57,7 @@ def host(
     own = players.pop(0) if auto else None
     name = player_name(name, out.words)
     table = Table.host(game, name=name, bots=players, **_manner(out, own), **options)
-    if bots == seats - 1:
+    if bots == seats - 1 and not auto:
         table.agree()  # Nobody will come whom the host might turn away.
     return attend(out, table, auto=auto, invite=options.get("accept", True))
 
@@ -176,7 +176,7 @@ def attend(out: Output, table: Table, *, auto: bool, **options: Any) -> int:
                 finished = True
                 screen.show(ending(out, status, status.record))
                 sitting.linger()
-    except BrokenPipeError:
+    except OSError:  # The reader has gone.
         _how_to_return(out, table)
         raise
     except KeyboardInterrupt:

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
 from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, join, pad, signed
+from paizhuo.widgets.terminal.questions import link_of
 from paizhuo.widgets.terminal.reports import final_account, game_title, heading
 from paizhuo.widgets.words import printable
 
@@ -61,7 +62,7 @@ class Watch:
             return ink("terminal.caught.mark", _ALERT)
         if status.over:
             return Text()
-        if player.seat in status.absent:
+        if link_of(player) != "here":
             return ink(
                 f"table.presence.{player.presence}", _ALERT if player.presence == "left" else WARN
             )

@@ -1,5 +1,6 @@
 """Words and cards as styled text. Nothing here parses markup, so a name is always only text."""
 
+import errno
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -53,7 +54,7 @@ def colour_of(face: str) -> Colour:
 class _Console(Console):
     def on_broken_pipe(self) -> None:
         """Rich would exit with 1, which means misconduct here."""
-        raise BrokenPipeError
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
 
 def plain_console(file: IO[str] | None = None, **options: Any) -> Console:

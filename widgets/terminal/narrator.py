@@ -16,7 +16,7 @@ from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.front import Front
 from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink, join
 from paizhuo.widgets.terminal.panel import panel
-from paizhuo.widgets.terminal.questions import Question
+from paizhuo.widgets.terminal.questions import Question, link_of
 from paizhuo.widgets.terminal.screen import Screen
 
 _STYLES = {
@@ -99,10 +99,9 @@ class Narrator(Front):
                 self._log += self.drawing.secrets(self.ink, earlier if same else None, view)
         if status.phase == before.phase == "playing" and before.handovers == status.handovers:
             for was, now in zip(before.players, status.players, strict=True):
-                if was.presence != now.presence and now.seat in status.absent + before.absent:
-                    away = now.seat in status.absent
-                    key = f"terminal.presence.{now.presence if away else 'back'}"
-                    self._log.append(self.ink(key, WARN if away else GOOD, seat=now.seat))
+                if (link := link_of(now)) != link_of(was):
+                    style = GOOD if link == "here" else WARN
+                    self._log.append(self.ink(f"terminal.presence.{link}", style, seat=now.seat))
 
     def present(self, question: Question | None, *, is_new: bool) -> None:
         log, self._log = self._log, []

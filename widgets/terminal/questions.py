@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from paizhuo.p2p.status import Status
+from paizhuo.p2p.status import Player, Presence, Status
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ def question_of(status: Status) -> Question | None:
         kind: Literal["move", "next"] = "next" if status.step.kind == "next" else "move"
         return Question(kind, status.asked[0], status.step.number, len(status.handovers))
     return None
+
+
+def link_of(player: Player) -> Presence:
+    """A player's presence, less the thinking that comes and goes with every move."""
+    return "here" if player.presence == "thinking" else player.presence
 
 
 def may_hint(status: Status) -> bool:

@@ -52,6 +52,18 @@ def test_a_killed_player_resumes_with_the_same_cards(tmp_path):
         assert end["head"] == host.wait(lambda status: status.over, PATIENCE).head
 
 
+def test_a_watcher_follows_to_the_same_end(tmp_path):
+    options = {"seats": 2, "bots": ["easy"], "lan": False, "home": tmp_path}
+    with Table.host("five-elements", name="Ann", **options) as host:
+        host.agree()
+        status = host.wait(timeout=PATIENCE)
+        with joining({"code": status.code, "address": status.addresses[0]}, "--watch") as watcher:
+            watcher.expect(event="dealt", hand=1)
+            host.resign()
+            assert watcher.finish()["head"] == host.wait(lambda s: s.over, PATIENCE).head
+    assert not any(line.get("event") == "asked" for line in watcher.seen)
+
+
 @posix_only
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_the_seat_resumable(number):
@@ -108,7 +120,7 @@ def test_demo_narrates_and_leaves_only_the_record(paizhuo, scratch, home, tmp_pa
     code, out, _ = paizhuo("demo", "five-elements", "--seats", 2, "--hands", 1, "--record", record)
     assert code == 0
     assert "The card turned up is" in out
-    assert "All 2 processes ended on the same hash" in out
+    assert "The 2 processes ended on the same hash" in out
     assert paizhuo("verify", record).code == 0
     assert not list(scratch.iterdir()) and not home.exists()
 

@@ -87,6 +87,15 @@ def test_the_bare_command_opens_the_browser_table(paizhuo, monkeypatch):
     assert paizhuo("--no-browser").code == 8
 
 
+def test_learn_copies_the_course_once(paizhuo, tmp_path):
+    folder = tmp_path / "my lessons"
+    assert paizhuo("learn", folder, "--copy-only").code == 0
+    first = next(folder.glob("en/*.ipynb"))
+    first.write_text("mine", encoding="utf-8")
+    assert paizhuo("--copy-only", "learn", folder, "--json")[:2] == (0, "")
+    assert first.read_text(encoding="utf-8") == "mine"
+
+
 def test_doctor_explains_a_machine_kept_to_loopback(paizhuo):
     ran = paizhuo("doctor", "--json")
     assert ran.code == 1

@@ -73,7 +73,7 @@ def test_names_stay_text_and_wide_ones_line_up(status, language):
 def test_each_presence_looks_different_and_the_ways_on_are_offered():
     dealer = five_elements.position([5, 5, 5])
     status = status_of(ELEMENTS, dealer, ("thinking", "reconnecting", "left"))
-    drawn = draw(ELEMENTS, replace(status, proposal=Proposal((1, 2), True, (0,))))
+    drawn = draw(ELEMENTS, replace(status, absent=(1, 2), proposal=Proposal((1, 2), True, (0,))))
     marks = [(line[0], line.split()[-1]) for line in drawn.splitlines()[1:4]]
     assert marks == [(">", "thinking"), ("?", "reconnecting"), ("x", "left")]
     assert "Ann wants a bot to take over" in drawn

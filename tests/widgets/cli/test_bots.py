@@ -48,6 +48,14 @@ def test_workers_give_what_one_process_does_and_keep_to_json(paizhuo, mine):
     assert "9/9" in ran.err
 
 
+def test_own_bots_play_at_a_table_and_their_failures_are_told(paizhuo, mine):
+    line = "play five-elements --auto --hands 1 --bot my_bots.py:last --bot my_bots.py:broken"
+    ran = paizhuo(*line.split(), "--bot", "easy", "--json")
+    assert (ran.code, ran.lines[-1]["finished"], len(ran.lines[-1]["scores"])) == (0, True, 3)
+    assert "thinking" in ran.err
+    assert any("my_bots.py:7" in line.get("text", "") for line in ran.lines)
+
+
 def test_a_bot_that_fails_in_a_worker_gets_one_message(paizhuo, mine):
     line = "simulate five-elements --hands 2 --bot my_bots.py:broken --bot easy"
     code, _, err = paizhuo(*line.split())
