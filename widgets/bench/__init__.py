@@ -1,0 +1,1 @@
+"""Benchmarks, which are run by hand and never by the tests."""
