@@ -1,39 +1,25 @@
 """The table as a page of its own, served by Voilà."""
 
-import json
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from paizhuo.widgets.server import LOOPBACK, Server, attend, serve
+from paizhuo.widgets.server import LOOPBACK, Server, attend, notebook, serve
 
 _PAGE = Path(__file__).with_name("room") / "page"
-_NOTEBOOK = {
-    "nbformat": 4,
-    "nbformat_minor": 4,
-    "metadata": {"kernelspec": {"name": "python3", "display_name": "", "language": "python"}},
-    "cells": [
-        {
-            "cell_type": "code",
-            "execution_count": None,
-            "metadata": {},
-            "outputs": [],
-            "source": "from paizhuo.widgets.room.entry import whole_page\nwhole_page()",
-        }
-    ],
-}
+_CELL = "from paizhuo.widgets.room.entry import whole_page\nwhole_page()"
 
 
 @contextmanager
 def table_server(env: Mapping[str, str] | None = None) -> Iterator[Server]:
     with tempfile.TemporaryDirectory(prefix="paizhuo-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        notebook = folder / "paizhuo.ipynb"
-        notebook.write_text(json.dumps(_NOTEBOOK), encoding="utf-8")
+        page = folder / "paizhuo.ipynb"
+        page.write_text(notebook(_CELL), encoding="utf-8")
         shutil.copytree(_PAGE, folder / "voila" / "templates" / "paizhuo")
-        arguments = [str(notebook), f"--Voila.ip={LOOPBACK}", "--Voila.port_retries=0"]
+        arguments = [str(page), f"--Voila.ip={LOOPBACK}", "--Voila.port_retries=0"]
         settings = {"JUPYTER_PATH": name, **(env or {})}
         with serve("paizhuo.widgets.voila_app", arguments, env=settings) as server:
             yield server

@@ -1,5 +1,6 @@
 """A Jupyter server as a child process: on loopback, behind a token, and gone when we are."""
 
+import json
 import os
 import runpy
 import secrets
@@ -21,6 +22,7 @@ from paizhuo.engine import Problem
 from paizhuo.widgets.words import Words, default_language
 
 LOOPBACK = "127.0.0.1"
+_NEWS = "@jupyterlab/apputils-extension:announcements"
 _SECONDS_TO_START = 120
 _SECONDS_TO_END = 20
 
@@ -82,10 +84,11 @@ def _listening(process: "subprocess.Popen[bytes]", port: int) -> bool:
     return False
 
 
+@contextmanager
 def lab(
-    folder: Path, notebook: str | None = None, env: Mapping[str, str] | None = None
-) -> AbstractContextManager[Server]:
-    """JupyterLab on a folder, fetching no news, updates or extensions."""
+    folder: Path, first: str | None = None, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """JupyterLab on a folder, open at its `first` notebook. It fetches no news or updates."""
     arguments = [
         f"--ServerApp.root_dir={folder}",
         f"--ServerApp.ip={LOOPBACK}",
@@ -96,7 +99,25 @@ def lab(
         "--LabApp.news_url=None",
         "--LabApp.extension_manager=readonly",
     ]
-    return serve("jupyterlab", arguments, f"lab/tree/{notebook}" if notebook else "lab", env)
+    page = f"lab/tree/{first}" if first else "lab"
+    with tempfile.TemporaryDirectory(prefix="paizhuo-") as settings:
+        config = Path(settings) / "labconfig" / "page_config.json"
+        config.parent.mkdir()
+        config.write_text(json.dumps({"disabledExtensions": {_NEWS: True}}), encoding="utf-8")
+        with serve(
+            "jupyterlab", arguments, page, {"JUPYTER_CONFIG_PATH": settings, **(env or {})}
+        ) as server:
+            yield server
+
+
+def notebook(*sources: str) -> str:
+    """The text of a notebook with these code cells."""
+    blank: dict[str, object]
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [blank | {"id": str(n), "source": source} for n, source in enumerate(sources)]
+    version = {"nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(version | {"metadata": {"kernelspec": kernel}, "cells": cells})
 
 
 def attend(starting: AbstractContextManager[Server], browser: bool) -> int:

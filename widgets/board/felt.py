@@ -2,14 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Generic
 
 from paizhuo.engine import Event, Outcome
 from paizhuo.engine.hand import V
 from paizhuo.widgets.board.markup import Child, Node, button, flags, h
-from paizhuo.widgets.board.pieces import back, card, card_name, minis, name, notice, say, signed
-from paizhuo.widgets.board.stage import Held, Stage
+from paizhuo.widgets.board.pieces import (
+    back,
+    card,
+    card_name,
+    in_order,
+    minis,
+    name,
+    notice,
+    say,
+    signed,
+)
+from paizhuo.widgets.board.stage import LOG_LINES, Held, Line, Stage
 from paizhuo.widgets.words import Words
 
 
@@ -69,6 +79,10 @@ class Felt(ABC, Generic[V]):
         """What a seat has on the table."""
         return None
 
+    def standing(self, seat: int) -> Child:
+        """What that is worth."""
+        return None
+
     def aside(self) -> Child:
         """What is shown to this seat alone, under the centre."""
         return None
@@ -110,9 +124,9 @@ class Felt(ABC, Generic[V]):
         turn, dealer = self.turn()
         badge = self.stage.badges[seat] if seat < len(self.stage.badges) else None
         held = view.hands[seat]
-        deck = self.stage.game.deck
-        seen = sorted(filter(None, held), key=deck.index) if seat != view.seat else []
+        seen = in_order(filter(None, held)) if seat != view.seat else []
         cry = self.cry(seat)
+        note = words.tell(badge.note) if badge and badge.note else ""
         count = words("board.cards", count=len(held))
         return h(
             "section",
@@ -121,6 +135,7 @@ class Felt(ABC, Generic[V]):
                 "div",
                 "who",
                 name(words, seat),
+                self.standing(seat),
                 seat == dealer and h("span", "tag", words("board.dealer")),
                 seat == turn and h("span", "unseen", words("board.to-move")),
                 badge is not None
@@ -130,7 +145,7 @@ class Felt(ABC, Generic[V]):
                 "div",
                 "facts",
                 h("span", f"count {flags(last=len(held) == 1)}", back(self.stage.game.name), count),
-                h("span", "note", words.tell(badge.note)) if badge and badge.note else None,
+                h("span", "note", note, title=note) if note else None,
             ),
             bool(seen) and minis(words, seen, "tight"),
             self.laid(seat),
@@ -204,16 +219,22 @@ class Felt(ABC, Generic[V]):
             "div", "pile", h("div", "cards", shown), h("span", "label", label), data_place=place
         )
 
+    def direction(self, clockwise: bool) -> Node:
+        way = "clockwise" if clockwise else "anticlockwise"
+        return self.pile(self.words(f"board.{way}"), h("span", f"way {way}", data_key=way), "way")
+
     def stock(self, count: int) -> Node:
         top = back(self.stage.game.name, "deep" if count else "spent")
         return self.pile(self.words("board.stock", count=count), top, "stock")
 
 
+@lru_cache(maxsize=4 * LOG_LINES)
+def _line(line: Line, language: str) -> Node:
+    return h("li", "", say(Words(language, line.names), line.event), data_key=line.serial)
+
+
 def log(stage: Stage, language: str) -> Node:
     """The story so far."""
-    lines = [
-        h("li", "", say(Words(language, line.names), line.event), data_key=line.serial)
-        for line in stage.log
-    ]
+    lines = [_line(line, language) for line in stage.log]
     title = Words(language)("board.log")
     return h("div", "log", h("ol", "", lines), role="log", aria_label=title, tabindex=0)

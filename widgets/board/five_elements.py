@@ -1,6 +1,6 @@
 """Five Elements on the felt."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from paizhuo.engine import Event, Outcome
@@ -47,7 +47,6 @@ class ElementsFelt(Felt[View]):
     def centre(self) -> Child:
         view, words = self.view, self.words
         lit = view.facing if self.stage.aids and view.turn is not None else None
-        way = "clockwise" if view.clockwise else "anticlockwise"
         pot = h("span", f"pot {flags(empty=not view.pot)}", str(view.pot), data_key=view.pot)
         return [
             h("div", "piles", self.stock(view.stock), self._discards()),
@@ -55,7 +54,7 @@ class ElementsFelt(Felt[View]):
                 "div",
                 "gauges",
                 self.pile(words("board.pot"), pot, "pot"),
-                self.pile(words(f"board.{way}"), h("span", f"way {way}", data_key=way), "way"),
+                self.direction(view.clockwise),
             ),
             wheel(words, lit.element, lit.answers) if lit else wheel(words),
         ]
@@ -117,26 +116,25 @@ class ElementsFelt(Felt[View]):
             if len(cards) == len(plays[0].cards):
                 cards.remove(Held(held.face, 1))
             return partial(stage.pick, [held, *cards])
-        offered = list(self._offered())
+        offered = self._offered()
         if len(offered) == 1 and not self._bluff(offered[0]):
             return partial(stage.submit, offered[0])
         return partial(stage.pick, [])
 
-    def _offered(self) -> Iterator[Move]:
+    def _offered(self) -> list[Move]:
         """The plays that the cards picked could make."""
         faces = tuple(held.face for held in self.stage.picked)
         if not faces:
-            return
+            return []
         if not self.stage.free:
             plays = [m for m in self._plays(faces[0]) if set(faces) <= set(m.cards)]
         elif faces == ("wild",):
             plays = [Move(faces, element) for element in ELEMENTS]
         else:
             plays = [Move(faces)]
-        for play in plays:
-            if len(play.cards) == len(self.view.cards) - 1:
-                yield play.with_alarm()
-            yield play.without_alarm()
+        all_but_one = len(self.view.cards) - 1
+        alarmed = [play.with_alarm() for play in plays if len(play.cards) == all_but_one]
+        return [*alarmed, *(play.without_alarm() for play in plays)]
 
     def question(self) -> Event | None:
         view = self.view
@@ -144,12 +142,12 @@ class ElementsFelt(Felt[View]):
             return Event("board.dealing" if view.stock and not view.turns else "board.hand-over")
         if not self.moves:
             return Event("board.waiting", {"seat": view.turn})
-        if bluff := next(filter(None, map(self._bluff, self._offered())), None):
+        if (offered := self._offered()) and (bluff := self._bluff(offered[0])):
             return bluff
         return view.situation if self.stage.aids else Event("board.your-move")
 
     def choices(self) -> Child:
-        offered = list(self._offered())
+        offered = self._offered()
         # Five wilds, each with and without the alarm, take the ten digits.
         plays = [self._play(move, str(n % 10), offered) for n, move in enumerate(offered, 1)]
         actions = [

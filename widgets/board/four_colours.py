@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from msgspec import structs
+
 from paizhuo.engine import Event, Outcome
 from paizhuo.engine.four_colours import FourColoursView, Meld, Move
 from paizhuo.engine.four_colours.cards import in_order
@@ -12,7 +14,7 @@ from paizhuo.engine.four_colours.rules import WINNING_HU
 from paizhuo.engine.requests import Face
 from paizhuo.widgets.board.felt import Felt
 from paizhuo.widgets.board.markup import Child, Node, flags, h
-from paizhuo.widgets.board.pieces import card, minis, say, settlement
+from paizhuo.widgets.board.pieces import back, card, minis, say, settlement
 from paizhuo.widgets.board.stage import Held
 from paizhuo.widgets.words import Words
 
@@ -60,12 +62,17 @@ class ColoursFelt(Felt[FourColoursView]):
         if not melds:
             return None
         groups = [minis(words, meld.cards, data_from="offer") for meld in melds]
-        total = self.stage.aids and h("span", "tag", words("board.hu", hu=self.view.table_hu(seat)))
-        return h("div", "melds", groups, total, role="group", aria_label=words("board.melds"))
+        return h("div", "melds", groups, role="group", aria_label=words("board.melds"))
+
+    def standing(self, seat: int) -> Child:
+        if not (self.stage.aids and self.view.melds[seat]):
+            return None
+        hu = self.words("board.hu", hu=self.view.table_hu(seat))
+        return h("span", "tag", hu, title=self.words("board.melds"))
 
     def centre(self) -> Child:
         view, words = self.view, self.words
-        offered, label = h("span", "way anticlockwise"), words("board.anticlockwise")
+        offered, label = back("four-colours", "spent"), ""
         if offer := view.offer:
             key = f"{view.stock}-{len(view.dead)}-{sum(map(len, view.melds))}"
             source = "stock" if offer.drawn else f"seat-{offer.seat}"
@@ -80,6 +87,7 @@ class ColoursFelt(Felt[FourColoursView]):
                 h("span", f"minis {flags(tight=len(dead) > 36)}", dead),
                 h("span", "label", words("board.dead", count=len(dead))),
             ),
+            self.direction(clockwise=False),
         ]
 
     def hand(self) -> Child:
@@ -121,7 +129,8 @@ class ColoursFelt(Felt[FourColoursView]):
                 "span",
                 f"wait {flags(spent=not wait.live)}",
                 card(words, wait.card, "mini"),
-                words("board.wait", hu=wait.hu, live=wait.live),
+                h("span", "", words("board.hu", hu=wait.hu)),
+                h("span", "", words("board.live", count=wait.live)),
             )
             for wait in view.waits(picked)
         ]
@@ -166,10 +175,7 @@ class ColoursFelt(Felt[FourColoursView]):
             return warning
         if self.moves and not self.stage.aids:
             return Event("board.your-move")
-        view = self.view
-        if view.moves and not self.moves:
-            return Event("board.waiting", {"seat": view.seat})
-        return view.prompt()
+        return structs.replace(self.view, moves=tuple(self.moves)).prompt()
 
     def choices(self) -> Child:
         offered = self._offered()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.five_elements import FACES as ELEMENT_FACES
+from paizhuo.engine.four_colours.cards import FACES as COLOUR_FACES
 from paizhuo.engine.requests import Face
 from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.words import Words
@@ -11,6 +12,10 @@ from paizhuo.widgets.words import Words
 
 def game_of(face: Face) -> str:
     return "five-elements" if face in ELEMENT_FACES else "four-colours"
+
+
+def in_order(faces: Iterable[Face]) -> list[Face]:
+    return sorted(faces, key=(*ELEMENT_FACES, *COLOUR_FACES).index)
 
 
 def card_name(words: Words, face: Face) -> str:
@@ -83,7 +88,7 @@ def settlement(
 
     def left(seat: int) -> Child:
         held = cards[seat]
-        return words("board.unaudited") if held is None else minis(words, held, "tight")
+        return words("board.unaudited") if held is None else minis(words, in_order(held), "tight")
 
     rows = [
         h(

@@ -29,7 +29,8 @@ def numbered(faces: Sequence[Face]) -> list[Held]:
     return [Held(face, faces[:at].count(face) + 1) for at, face in enumerate(faces)]
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Line:
     serial: int
     event: Event | str
     names: Sequence[str]

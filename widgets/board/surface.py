@@ -28,6 +28,14 @@ def static(package: str | None, *names: str) -> str:
 STYLE = static(__package__, "base.css", "cards.css", "felt.css", "games.css")
 
 
+def _controls(scene: Node) -> dict[str, Node]:
+    return {
+        node.attributes["data-do"]: node
+        for node in scene.walk()
+        if node.action and "disabled" not in node.attributes
+    }
+
+
 class Surface(anywidget.AnyWidget):
     _esm = static(__package__, "surface.js")
     _css = STYLE + art.stylesheet(art.faces())
@@ -38,7 +46,8 @@ class Surface(anywidget.AnyWidget):
 
     def __init__(self, language: str | None, theme: str, large: bool) -> None:
         self._lock = threading.RLock()
-        self._watched = False
+        self._shown: Node | None = None
+        """The scene that the page has, once a page has asked for one."""
         self._sent: dict[str, Any] = {}
         self._pressed: dict[str, Any] = {}
         super().__init__(language=language or default_language(), theme=theme, large=large)
@@ -66,17 +75,10 @@ class Surface(anywidget.AnyWidget):
             lang=self.language,
         )
 
-    def _controls(self) -> dict[str, Node]:
-        return {
-            node.attributes["data-do"]: node
-            for node in self._scene().walk()
-            if node.action and "disabled" not in node.attributes
-        }
-
     @property
     def controls(self) -> list[str]:
         """The names of all that can be pressed or filled in now."""
-        return list(self._controls())
+        return list(_controls(self._scene()))
 
     @property
     def text(self) -> str:
@@ -86,7 +88,7 @@ class Surface(anywidget.AnyWidget):
     def press(self, name: str, *value: object) -> None:
         """Do what a click on this control does, or with a value, what filling it in does."""
         with self._lock:
-            controls = self._controls()
+            controls = _controls(self._scene())
             if name not in controls:
                 raise KeyError(f"no control {name!r} among {list(controls)}")
             self._run(controls[name], value)
@@ -106,9 +108,10 @@ class Surface(anywidget.AnyWidget):
 
     def redraw(self) -> None:
         with self._lock:
-            if not self._watched or self.comm is None:
+            if self._shown is None or self.comm is None:
                 return
-            message = {"scene": self._scene().plain(), "theme": self.theme}
+            self._shown = self._scene()
+            message = {"scene": self._shown.plain(), "theme": self.theme}
             if message != self._sent:
                 self._sent = message
                 self.send(message)
@@ -116,16 +119,16 @@ class Surface(anywidget.AnyWidget):
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         with self._lock:
             if "hello" in message:
-                self._watched, self._sent = True, {}
+                self._shown, self._sent = h("div"), {}
                 self.redraw()
                 return
-            # However long the action takes, the page knows that we are alive.
-            self.send({})
-            node = self._controls().get(message["do"])
+            sent, node = self._sent, _controls(self._shown or h("div")).get(message["do"])
             # A click that was aimed at an earlier turn must not land on this one.
             if node and node.attributes.get("data-turn") == message.get("turn"):
                 self._pressed = message
                 self._run(node, (message["value"], *buffers) if "value" in message else ())
+            if self._sent is sent:
+                self.send({})  # Nothing has changed, but the page must know that we are alive.
 
     def close(self) -> None:
         if self.comm is not None:

@@ -12,7 +12,7 @@ from paizhuo.p2p.saved import Saved, saved_tables
 from paizhuo.p2p.table import Options, Table
 from paizhuo.widgets import explain
 from paizhuo.widgets.room import preferences
-from paizhuo.widgets.room.room import PACE, Room
+from paizhuo.widgets.room.room import Room
 from paizhuo.widgets.room.viewer import Recording, Replay
 from paizhuo.widgets.words import Words, default_language
 
@@ -58,7 +58,7 @@ def _replacing(table: Table, language: str | None, pace: float) -> Room:
 
 
 def _opening(opener: Callable[..., Table], language: str | None, options: Options) -> Room:
-    pace = options.setdefault("pace", PACE)
+    pace = options.setdefault("pace", preferences.PACES[preferences.load().pace])
     with _explained(language):
         return _replacing(opener(**options), language, pace)
 
@@ -78,9 +78,11 @@ def play(
     hands: int = 2,
     rules: Mapping[str, object] | None = None,
     language: str | None = None,
-    pace: float = PACE,
+    **options: Unpack[Options],
 ) -> Room:
     """Deal at once, with a bot in every other seat, and with hints."""
+    options.setdefault("lan", False)
+    options.setdefault("accept", False)
     room = host(
         game,
         name=name,
@@ -90,9 +92,7 @@ def play(
         rules=rules,
         hints=True,
         language=language,
-        lan=False,
-        accept=False,
-        pace=pace,
+        **options,
     )
     assert room.table
     room.table.agree()

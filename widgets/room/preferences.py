@@ -8,6 +8,9 @@ import msgspec
 
 from paizhuo.p2p.home import home
 
+PACES = {"slow": 1.6, "normal": 0.9, "fast": 0.4, "instant": 0.0}
+"""Seconds for which each move stays on show."""
+
 
 class Preferences(msgspec.Struct):
     version: Literal[1] = 1
@@ -15,6 +18,7 @@ class Preferences(msgspec.Struct):
     language: Literal["en", "zh-Hans", "zh-Hant"] | None = None
     theme: Literal["auto", "light", "dark"] = "auto"
     large: bool = False
+    pace: Literal["slow", "normal", "fast", "instant"] = "normal"
 
 
 def _path() -> Path:

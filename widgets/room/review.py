@@ -72,7 +72,7 @@ class Review(Screen):
 
         def option(key: str, advice: Advice[Any]) -> Node:
             move = h("strong", "", say(words, Event(key, {"move": drawing.label(advice.move)})))
-            return h("p", "", move, " ", say(words, advice.reason))
+            return h("div", "", move, h("p", "sentence reason", say(words, advice.reason)))
 
         cost = h("h2", "title", words("room.review.cost", number=number, cost=mistake.cost))
         retry = partial(self._retry, mistake)
@@ -83,7 +83,12 @@ class Review(Screen):
             h("p", "quiet", say(words, drawing.question() or "")),
             minis(words, view.cards),
             option("room.review.played", mistake.played),
-            option("room.review.best", mistake.best),
+            h(
+                "details",
+                "",
+                h("summary", "", words("room.review.show")),
+                option("room.review.best", mistake.best),
+            ),
         )
 
     def _retry(self, mistake: coach.Mistake[Any, Any]) -> None:

@@ -17,8 +17,6 @@ from paizhuo.widgets.room.screen import Screen, select
 from paizhuo.widgets.words import LANGUAGES, Words
 
 T = TypeVar("T")
-PACE = 0.9
-"""Seconds for which each move stays on show."""
 
 
 class Room(Surface):
@@ -34,10 +32,11 @@ class Room(Surface):
         table: Table | None = None,
         *,
         language: str | None = None,
-        pace: float = PACE,
+        pace: float | None = None,
         page: bool = False,
     ) -> None:
-        self.pace = pace
+        saved = preferences.load()
+        self.pace = preferences.PACES[saved.pace] if pace is None else pace
         self.notice: Event | Problem | None = None
         self.dialog: Callable[[], tuple[str, Child]] | None = None
         """Gives the title and the content of what lies over the screen."""
@@ -45,7 +44,6 @@ class Room(Surface):
         self._live: Live | None = None
         self._screens: list[Screen] = [Home(self)]
         self._job: Event | None = None
-        saved = preferences.load()
         super().__init__(language or saved.language, saved.theme, saved.large)
         if table:
             self.sit(table)

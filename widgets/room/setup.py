@@ -40,6 +40,8 @@ class Setup(Screen):
         self._game = GAMES["five-elements"]
         name = preferences.load().name
         self._form = Form(name=name, seats="4", bots="0", level="easy", hands="2", hints="no")
+        paces = preferences.PACES
+        self._form.values["pace"] = min(paces, key=lambda pace: abs(paces[pace] - room.pace))
 
     def title(self) -> str:
         return self.words("room.way.host" if self._lan else "room.way.bots")
@@ -54,6 +56,7 @@ class Setup(Screen):
         seats = self._number("seats", game.seats)
         self._number("bots", range(seats))
         timers = {str(n): words("room.seconds", count=n) for n in TIMERS}
+        paces = {pace: words(f"room.pace.{pace}") for pace in preferences.PACES}
         hints = {"no": words("room.hints.no"), "yes": words("room.hints.yes")}
 
         def numbers(name: str, allowed: range | tuple[int, ...]) -> Node:
@@ -64,6 +67,7 @@ class Setup(Screen):
             numbers("seats", game.seats),
             self._lan and numbers("bots", range(seats)),
             form.select("level", words("room.field.level"), levels(words, game)),
+            form.select("pace", words("room.field.pace"), paces),
             numbers("hands", HANDS),
             form.select("timer", words("room.field.timer"), {"": words("room.no-timer"), **timers}),
             form.select("hints", words("room.field.hints"), hints)
@@ -110,6 +114,8 @@ class Setup(Screen):
         rules = game.settings({rule: value for rule, value in typed.items() if value.strip()})
         if not unnamed:
             preferences.remember(name=name)
+        preferences.remember(pace=form["pace"])
+        self.room.pace = preferences.PACES[form["pace"]]
 
         def host() -> Table:
             table = Table.host(

@@ -102,6 +102,7 @@ function render({ model, el, signal }) {
   let askedAt = null;
   let drawnAt = 0;
   let dead = false;
+  let linked = true;
   let fieldNext;
 
   const send = (message, buffers) => {
@@ -114,8 +115,11 @@ function render({ model, el, signal }) {
   function tick() {
     frame.dataset.theme = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
     const link = model.widget_manager?.kernel?.connectionStatus ?? "connected";
+    // Scenes sent while the link was down are lost.
+    if (link === "connected" && !linked && !dead) send({ hello: true });
+    linked = link === "connected";
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE;
-    frame.classList.toggle("pz-offline", dead || silent || link !== "connected");
+    frame.classList.toggle("pz-offline", dead || silent || !linked);
     for (const clock of frame.querySelectorAll("[data-seconds]")) {
       const left = Math.max(0, Math.ceil(clock.dataset.seconds - (performance.now() - drawnAt) / 1e3));
       clock.dataset.left = left;
@@ -125,6 +129,7 @@ function render({ model, el, signal }) {
 
   function draw(message) {
     askedAt = null;
+    dead = false;
     if (!message.scene) return tick();
     const focused = frame.contains(document.activeElement) && document.activeElement;
     const logs = [...frame.querySelectorAll("[role=log]")];

@@ -1,0 +1,102 @@
+"""JupyterLab in Chromium, driven by Playwright, and a player who clicks."""
+
+import itertools
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Locator, Page, Playwright
+
+from paizhuo.widgets import server
+
+MISSING = (
+    "Chromium is missing. Install it with `apt-get install chromium` or "
+    "`playwright install chromium`, or set PAIZHUO_CHROMIUM to its path."
+)
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {server.LOOPBACK}",
+]
+_numbers = itertools.count()
+
+NEXT_CONTROL = """() => {
+  const all = (selector) => [...document.querySelectorAll(`.pz-asked ${selector}`)];
+  const [first] = [
+    ...all(".pz-call-win"),
+    ...all(".pz-choice.pz-gold"),
+    ...all(".pz-card.pz-five-elements").map((card) => card.closest(".pz-slot:enabled")),
+    ...all(".pz-slot:enabled").reverse(),
+    ...all(".pz-choice"),
+  ].filter(Boolean);
+  return first?.dataset.do;
+}"""
+"""Names what a simple player would press next, if it is their move: a win, the play picked, the
+first element card that can be played or the last Four Colour card, or else the first button."""
+
+
+def launch(playwright: Playwright) -> Browser | None:
+    """Chromium with its own traffic turned off, or None if there is none."""
+    names = [os.environ.get("PAIZHUO_CHROMIUM", ""), "chromium", "chromium-browser"]
+    names += ["google-chrome", playwright.chromium.executable_path]
+    path = next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=path, args=_QUIET) if path else None
+
+
+@dataclass
+class Lab:
+    server: server.Server
+    folder: Path
+
+    def open(self, page: Page, notebook: str) -> Page:
+        """Open a notebook of the folder, in a workspace of its own."""
+        page.goto(self.server.address(f"lab/workspaces/w{next(_numbers)}/tree/{notebook}"))
+        wait_for_kernel(page)
+        return page
+
+    def run(self, page: Page, *cells: str) -> Page:
+        """Put code into a new notebook, with a kernel of its own, and run it."""
+        name = f"test-{next(_numbers)}.ipynb"
+        (self.folder / name).write_text(server.notebook(*cells), encoding="utf-8")
+        run_all(self.open(page, name))
+        return page
+
+
+def lab_settings(folder: Path) -> dict[str, str]:
+    """An environment that keeps Jupyter's own files, and ours, in this folder."""
+    names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    return {name: str(folder / name.lower()) for name in [*names, "PAIZHUO_HOME"]}
+
+
+@contextmanager
+def open_lab(folder: Path) -> Iterator[Lab]:
+    notebooks = folder / "notebooks"
+    notebooks.mkdir(exist_ok=True)
+    with server.lab(notebooks, env=lab_settings(folder)) as running:
+        yield Lab(running, notebooks)
+
+
+def wait_for_kernel(page: Page) -> None:
+    # The toolbar's circle shows idle before there is any kernel, when a run would be dropped.
+    page.locator("#jp-main-statusbar", has_text="| Idle").wait_for()
+
+
+def menu(page: Page, title: str, command: str) -> None:
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(f".lm-Menu-item[data-command='{command}']").click()
+
+
+def run_all(page: Page) -> None:
+    menu(page, "Run", "runmenu:run-all")
+
+
+def control(scope: Page | Locator, name: str) -> Locator:
+    """The control that `Board.press` knows by this name."""
+    return scope.locator(f'[data-do="{name}"]')
