@@ -4,6 +4,7 @@ import io
 import json
 import signal
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from paizhuo.widgets.terminal.ink import Ink
 
 CLOSED_PIPE = 141
+_CLEANING_SECONDS = 3
 
 
 class Signalled(KeyboardInterrupt):
@@ -33,12 +35,14 @@ def exit_code(interrupt: KeyboardInterrupt) -> int:
 
 @contextmanager
 def signals_raise() -> Iterator[None]:
-    """End on the first signal. Later ones are ignored, so that the cleaning up is done."""
+    """End on a signal. Another close behind it is ignored, so that the cleaning up gets done."""
+    deaf_until = 0.0
 
     def end(number: int, _frame: object) -> None:
-        for each in before:
-            signal.signal(each, signal.SIG_IGN)
-        raise Signalled(number)
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _CLEANING_SECONDS
+            raise Signalled(number)
 
     names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from paizhuo.lessons.progress import Store
 from paizhuo.widgets.cli.commands import app
 
 COMMANDS = typer.main.get_command(app).commands
@@ -94,6 +95,18 @@ def test_learn_copies_the_course_once(paizhuo, tmp_path):
     first.write_text("mine", encoding="utf-8")
     assert paizhuo("--copy-only", "learn", folder, "--json")[:2] == (0, "")
     assert first.read_text(encoding="utf-8") == "mine"
+
+
+def test_report_writes_json_and_a_file(paizhuo, tmp_path):
+    store, table = Store(tmp_path / "ming.json"), tmp_path / "class.csv"
+    store.rename("小明")
+    store.record("an-exercise", "wrong", rule="five-elements.pot")
+    ran = paizhuo("report", store.path, "--output", table, "--json")
+    assert ran.code == 0
+    assert [(r["learner"], r["rule"]) for r in ran.lines if r["wrong"]] == [
+        ("小明", "five-elements.pot")
+    ]
+    assert "小明" in table.read_text(encoding="utf-8-sig")
 
 
 def test_doctor_explains_a_machine_kept_to_loopback(paizhuo):
