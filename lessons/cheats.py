@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from msgspec import structs
-
 from paizhuo.engine import View
 from paizhuo.engine.five_elements.cards import ELEMENTS
 from paizhuo.engine.five_elements.moves import CHALLENGE
@@ -90,7 +88,7 @@ class TwoFaced(Cheat):
         if isinstance(turn.step, MoveStep) and isinstance(body, m.Moved) and view:
             for other in view.moves:
                 if str(other) != body.move:
-                    return body, turn.step.speak(turn.me, other)
+                    return body, turn.body_for(other)
         return body
 
 
@@ -126,7 +124,7 @@ class FalseVerdict(Cheat):
         return next(risky, move)
 
     def speak(self, turn: Turn, body: m.Body) -> Said:
-        return structs.replace(body, answer=not body.answer) if isinstance(body, m.Box) else body
+        return body.replace(answer=not body.answer) if isinstance(body, m.Box) else body
 
 
 class FalseDispute(Cheat):

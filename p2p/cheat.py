@@ -2,6 +2,8 @@
 
 from typing import Any, TypeAlias
 
+import msgspec
+
 from paizhuo.engine import View
 from paizhuo.engine.hand import Move
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep, OpenClaimStep
@@ -23,7 +25,7 @@ class Cheat:
 
         Return two bodies to tell different peers different things, or None to stay silent
         until someone else has spoken.
-        `turn.step` is the step, with its `kind`, and `turn.me` holds the seat's own secrets.
+        `turn.kind` names the step, and `body.replace(field=value)` makes a changed copy.
         """
         return body
 
@@ -32,6 +34,8 @@ class Mouthpiece:
     """Passes a seat's honest choices and bodies through a cheat."""
 
     def __init__(self, cheat: Cheat) -> None:
+        if not isinstance(cheat, Cheat):
+            raise TypeError(f"a cheat is an instance, such as MyCheat(), not {cheat!r}")
         self._cheat = cheat
         self._sealed: Move | None = None
 
@@ -42,11 +46,18 @@ class Mouthpiece:
         if isinstance(step, MoveStep):
             body: Body = step.lay(me, choice, _slots(step, turn, choice))
         elif isinstance(step, OpenClaimStep):
-            body = step.speak(me, self._sealed)
+            body = turn.body_for(self._sealed)
         else:
-            body = step.speak(me, choice)
+            body = turn.body_for(choice)
         said = self._cheat.speak(turn, body)
-        return () if said is None else said if isinstance(said, tuple) else (said,)
+        bodies = () if said is None else said if isinstance(said, tuple) else (said,)
+        for spoken in bodies:
+            # Peers drop what they cannot read, which would leave a student with only silence.
+            try:
+                msgspec.json.decode(msgspec.json.encode(spoken), type=Body)
+            except (msgspec.MsgspecError, TypeError) as error:
+                raise TypeError(f"Cheat.speak must return a message body: {error}") from None
+        return bodies
 
 
 def _slots(step: MoveStep, turn: Turn, move: Move) -> list[int]:

@@ -165,8 +165,10 @@ class Journal:
         return self._seeds[table, hand, seat]
 
     def add_charter(self, chartered: Chartered) -> None:
+        """On disk before it is passed on: a host who forgot it would be left in the lobby."""
         if not self._replaying:
             self._append(chartered)
+            self.sync()
 
     def add(self, table: bytes, step: int, messages: Sequence[Signed]) -> None:
         if not self._replaying:
@@ -176,7 +178,7 @@ class Journal:
 
     def read(self, table: bytes, step: int) -> list[Signed]:
         starts = self._starts.get(table, array("Q"))
-        if step >= len(starts):
+        if not 0 <= step < len(starts):
             return []
         end = starts[step + 1] if step + 1 < len(starts) else self._end
         return [

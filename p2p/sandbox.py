@@ -18,7 +18,6 @@ from paizhuo.p2p.core.messages import Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of
 from paizhuo.p2p.core.steps import NextStep
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.mesh.report import messages_of
 from paizhuo.p2p.record import write_record
 from paizhuo.p2p.status import Standing, StepInfo, Told
 
@@ -34,14 +33,14 @@ class _Party:
         self.mouthpiece = Mouthpiece(cheat)
         self.secrets: dict[int, Secrets] = {}
 
-    def speak(self, entropy: Callable[[int], bytes]) -> list[Signed]:
+    def speak(self) -> list[Signed]:
         referee = self.match.referee
         step = referee.step
-        if step.at.hand not in self.secrets:
-            self.secrets[step.at.hand] = Secrets(self.seat, entropy(32))
         turn = Turn(step, self.secrets[step.at.hand], referee.heard)
-        view = turn.view
-        choice = self.bot(view, turn.rng("bot")) if view else isinstance(step, NextStep) or None
+        choice: Any = True if isinstance(step, NextStep) else None
+        if view := turn.view:
+            # A seat that has lied about its hand may be left with no legal move.
+            choice = self.bot(view, turn.rng("bot")) if view.moves else turn.default
         bodies = self.mouthpiece.say(turn, choice)
         return [Entry.sign(self.signer, referee.message(self.seat, body)).signed for body in bodies]
 
@@ -104,9 +103,12 @@ class Sandbox:
         if referee.over:
             return None
         info, before = referee.info, len(referee.heard)
+        for party in self._parties:
+            if info.hand not in party.secrets:
+                party.secrets[info.hand] = Secrets(party.seat, self._entropy(32))
         # Cheats speak last, as they would choose to, having heard the rest.
         for seat in sorted(referee.waiting, key=self._cheats.__contains__):
-            faces = [] if referee.over else self._parties[seat].speak(self._entropy)
+            faces = [] if referee.over else self._parties[seat].speak()
             # Each party first hears one of the speaker's faces, and then, by gossip, the other.
             for turn in range(len(faces)):
                 for party in self._parties:
@@ -143,7 +145,7 @@ class Sandbox:
 
     def messages(self, step: int) -> list[dict[str, Any]]:
         """The signed messages of a step, as plain data."""
-        return messages_of(self._witness.match, step)
+        return self._witness.match.messages(step)
 
     def save(self, path: Path | str) -> Path:
         """Write the record so far."""

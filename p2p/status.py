@@ -86,6 +86,8 @@ class Conviction:
     runner: int
     step: StepInfo
     reason: Event
+    evidence: tuple[Mapping[str, Any], ...] = field(default=(), repr=False)
+    """The signed messages that settled it, as plain data."""
 
 
 @dataclass(frozen=True)
@@ -186,6 +188,8 @@ class Status(Standing):
     """The last hand that was scored, whose cards are public."""
     stopping: bool = False
     """Whether someone has asked to stop after this hand."""
+    absent: tuple[int, ...] = ()
+    """Seats that the rest may go on without: away, or holding up one step for far too long."""
     proposal: Proposal | None = None
     record: Path | None = None
     """Set once the match is over, or the table closed."""
@@ -201,7 +205,3 @@ class Status(Standing):
     def view(self) -> View[Any] | None:
         """The view of the seat that is asked, or else the first local one, or a spectator's."""
         return self.views.get((*self.asked, *self.seats, None)[0])
-
-    @property
-    def absent(self) -> tuple[int, ...]:
-        return tuple(p.seat for p in self.players if p.presence in ("reconnecting", "left"))

@@ -22,7 +22,6 @@ from paizhuo.p2p.home import home
 from paizhuo.p2p.journal import Profile, Sitter
 from paizhuo.p2p.mesh.code import new_digits, new_number, read_code
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.report import messages_of
 from paizhuo.p2p.mesh.seats import Conduct
 from paizhuo.p2p.mesh.sitting import Sitting
 from paizhuo.p2p.net import discovery
@@ -274,7 +273,7 @@ class Table:
 
     def messages(self, step: int) -> list[dict[str, Any]]:
         """The signed messages of a step, as plain data."""
-        return self._station.call(lambda peer: messages_of(_sitting(peer).match, step))
+        return self._station.call(lambda peer: _sitting(peer).match.messages(step))
 
     # In the lobby.
 

@@ -97,6 +97,9 @@ class Match:
             for step in range(referee.log.step + 1):
                 yield from referee.log.shelf.read(step)
 
+    def messages(self, step: int) -> list[dict[str, Any]]:
+        return [signed.plain() for signed in self.referee.log.shelf.read(step)]
+
     def view(self, me: Secrets | None) -> View[Any] | None:
         """The hand on view, given a seat's secrets for that hand, or as a spectator sees it."""
         dealer, referee = self.chronicle.on_view, self.referee

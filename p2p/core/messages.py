@@ -1,6 +1,6 @@
 """What seats say to each other. Byte strings are judged by the step that receives them."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import msgspec
 
@@ -11,7 +11,12 @@ from paizhuo.p2p.core.signing import Signed, Signer, decode, payload_of
 
 
 class _Body(Strict, frozen=True, tag_field="kind"):
-    pass
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def replace(self, **fields: Any) -> Self:
+        return msgspec.structs.replace(self, **fields)
 
 
 class Commit(_Body, frozen=True, tag="commit"):

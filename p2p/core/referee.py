@@ -139,7 +139,7 @@ class Referee:
             return self._vetted[2]
         if seat not in self.step.speakers:
             raise Misconduct("table.cheat.out-of-turn", step=self.log.step)
-        if body.__struct_config__.tag != self.step.kind:
+        if body.kind != self.step.kind:
             raise Misconduct("table.cheat.malformed")
         try:
             return self.step.judge(seat, body)
@@ -167,7 +167,8 @@ class Referee:
 
     def _convict(self, seat: int, misconduct: Misconduct, evidence: Sequence[Signed]) -> None:
         reason = Event(misconduct.code, misconduct.params)
-        self.conviction = Conviction(seat, self.charter.runner(seat), self.info, reason)
+        plain = tuple(signed.plain() for signed in evidence)
+        self.conviction = Conviction(seat, self.charter.runner(seat), self.info, reason, plain)
         self.evidence = evidence
         hand, step = self.hand, self.step.at.step
         self.chronicle.tell(hand, "table.caught", seat=seat, hand=hand, step=step, reason=reason)

@@ -56,6 +56,11 @@ class Signed(Strict, frozen=True, tag_field="kind", tag="message"):
     payload: Payload
     signature: Signature
 
+    def plain(self) -> dict[str, Any]:
+        """What it says as plain data, with bytes in base64."""
+        fields: dict[str, Any] = msgspec.json.decode(self.payload)
+        return fields | {"signature": msgspec.to_builtins(self.signature)}
+
 
 class Chartered(Strict, frozen=True, tag_field="kind", tag="charter"):
     """A charter with a signature for each of its `keys`."""

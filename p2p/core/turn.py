@@ -9,8 +9,10 @@ from paizhuo.engine import Problem, View
 from paizhuo.engine.hand import Move
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
+from paizhuo.p2p.core.messages import Body
 from paizhuo.p2p.core.steps import Step
 from paizhuo.p2p.crypto.hashing import h, secret_bytes
+from paizhuo.p2p.status import StepKind
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,6 +21,14 @@ class Turn:
     me: Secrets
     heard: Mapping[int, Any]
     """What those who have already spoken in this step have established."""
+
+    @property
+    def kind(self) -> StepKind:
+        return self.step.kind
+
+    def body_for(self, choice: Any) -> Body:
+        """What an honest seat would say, had it made this choice."""
+        return self.step.speak(self.me, choice)
 
     @property
     def view(self) -> View[Any] | None:

@@ -8,12 +8,18 @@ from collections.abc import Callable
 
 from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.errors import Garbage, TableError
+from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Chartered, Signer, payload_of
+from paizhuo.p2p.core.steps import NextStep
 from paizhuo.p2p.journal import Journal
 from paizhuo.p2p.mesh.presence import Note, Roster
+from paizhuo.p2p.mesh.seats import RESULT_SECONDS
 from paizhuo.p2p.status import Proposal
 
+STALL_SECONDS = 60
+THINKING_SECONDS = 240
+"""What a decision adds to the time allowed, at a table with no timer."""
 BINDING_SECONDS = 10.0
 """Others may have pledged on our wish just as we dropped it, so we honour it this much longer."""
 
@@ -34,11 +40,22 @@ class Parting:
         self._now = now
         self._intent: tuple[tuple[int, ...], bool] | None = None
         self._wished: dict[Succession, float] = {}
+        self._stalled: tuple[object, float] = None, 0
 
     @property
     def absent(self) -> tuple[int, ...]:
-        seats = enumerate(self._match.referee.charter.seats)
-        return tuple(number for number, seat in seats if self._roster.presence(seat.key) != "here")
+        referee, now = self._match.referee, self._now()
+        seats, timer = referee.charter.seats, referee.charter.terms.timer
+        away = {key for key in referee.charter.keys if self._roster.presence(key) != "here"}
+        if (referee.step, away) != self._stalled[0]:
+            self._stalled = (referee.step, away), now
+        # A peer can stay on the line and say nothing, as one that withholds its seed would.
+        allowed = STALL_SECONDS
+        if isinstance(referee.step, MoveStep | ClaimStep | NextStep):
+            allowed += max(timer, RESULT_SECONDS) if timer else THINKING_SECONDS
+        if now - self._stalled[1] > allowed:
+            away = away | {seats[seat].key for seat in referee.waiting} - {self._signer.key}
+        return tuple(number for number, seat in enumerate(seats) if seat.key in away)
 
     @property
     def pledged(self) -> Succession | None:

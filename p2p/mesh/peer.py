@@ -169,8 +169,7 @@ class Peer:
             elif now - self._moved_at >= NUDGE_SECONDS:
                 self._moved_at = now
                 self.sitting.nudge()
-            if self.sitting.seats.ours:
-                self.sitting.announce("done" if self.sitting.match.referee.over else "here")
+            self.sitting.announce()
         wanted = self.wanted
         contacts = self.journal.profile.contacts
         self.links.dial(
@@ -187,5 +186,6 @@ class Peer:
         return {*keys, profile.host or self.signer.key} - {self.signer.key, *linked}
 
     def leave(self) -> None:
-        if self.sitting and self.sitting.seats.ours and not self.sitting.match.referee.over:
-            self.sitting.announce("left")
+        if self.sitting:
+            self.sitting.leaving = True
+            self.sitting.announce()

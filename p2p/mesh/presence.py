@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -17,8 +17,6 @@ from paizhuo.p2p.mesh.frames import Noted
 BEAT_SECONDS = 2.0
 SILENCE_SECONDS = 7.0
 
-State: TypeAlias = Literal["here", "left", "done"]
-
 
 class Note(Strict, frozen=True, kw_only=True):
     match: Hash
@@ -26,7 +24,7 @@ class Note(Strict, frozen=True, kw_only=True):
     key: Key
     serial: Count = 0
     table: Hash
-    state: State
+    state: Literal["here", "left", "done"]
     addresses: Annotated[tuple[Word, ...], Meta(max_length=limits.ADDRESSES)]
     stopping: bool
     wish: Succession | None

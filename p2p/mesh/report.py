@@ -3,10 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import msgspec
-
 from paizhuo.p2p.core.chronicle import distinct
-from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.mesh.code import spell
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.sitting import Sitting
@@ -74,13 +71,6 @@ def _sitting(sitting: Sitting, epoch: float) -> dict[str, Any]:
         "steps": tuple(chronicle.steps),
         "history": chronicle.history,
         "stopping": sitting.journal.profile.stopping or any(note.stopping for note in notes),
+        "absent": sitting.parting.absent,
         "proposal": sitting.parting.proposal if sitting.seats.ours else None,
     }
-
-
-def messages_of(match: Match, step: int) -> list[dict[str, Any]]:
-    """A step's messages as plain data, with bytes in base64."""
-    return [
-        msgspec.json.decode(signed.payload) | {"signature": msgspec.to_builtins(signed.signature)}
-        for signed in (match.referee.log.shelf.read(step) if step >= 0 else ())
-    ]

@@ -13,7 +13,7 @@ from paizhuo.p2p.journal import Contact, Journal
 from paizhuo.p2p.mesh import catchup
 from paizhuo.p2p.mesh.frames import Frame, Have, Noted
 from paizhuo.p2p.mesh.parting import Parting
-from paizhuo.p2p.mesh.presence import Note, Roster, State
+from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.mesh.seats import Conduct, Seats
 from paizhuo.p2p.mesh.switchboard import Network, Switchboard
 
@@ -37,6 +37,7 @@ class Sitting:
         self.parting = Parting(signer, journal, match, self.roster, network.now)
         self.caught_up = True
         """False after a restart, until a peer has shown that it holds nothing that we lack."""
+        self.leaving = False
         self._network = network
         self._conduct = conduct
         self._asked: dict[bytes, Have] = {}
@@ -72,6 +73,8 @@ class Sitting:
     def handle(self, key: bytes, frame: Frame) -> None:
         if isinstance(frame, Signed):
             if self.match.referee.receive(Entry.read(frame)) is Receipt.NEW:
+                if self.match.referee.conviction:
+                    self.journal.sync()  # No restart may resume a hand that is known to be bad.
                 self.links.broadcast(frame, but=key)
         elif isinstance(frame, Have):
             self._compare(key, frame)
@@ -147,11 +150,11 @@ class Sitting:
         if due:
             self.speak(*due)
         else:
-            self.announce("done" if self.match.referee.over else "here")
+            self.announce()
         return due is not None
 
     def speak(self, turn: Turn, choice: Any) -> None:
-        body = turn.step.speak(turn.me, choice)
+        body = turn.body_for(choice)
         try:
             self.match.referee.vet(turn.me.seat, body)
         except Misconduct as misconduct:
@@ -169,12 +172,15 @@ class Sitting:
         self.journal.sync()
         return entry.signed
 
-    def announce(self, state: State) -> None:
+    def announce(self) -> None:
+        """Send our note, if we have a seat and it is time to."""
+        if not self.seats.ours:
+            return
         note = Note(
             match=self.match.tables[0].table,
             key=self.signer.key,
             table=self.match.referee.table,
-            state=state,
+            state="done" if self.match.referee.over else "left" if self.leaving else "here",
             addresses=self._network.addresses[: limits.ADDRESSES],
             stopping=self.journal.profile.stopping,
             wish=self.parting.wish,

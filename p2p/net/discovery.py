@@ -84,8 +84,8 @@ def _read(info: ServiceInfo, listen: str) -> Announcement | None:
 def _browse(listen: str, seconds: float) -> list[Announcement]:
     names: dict[str, None] = {}
     with _open(listen) as mdns:
-        ServiceBrowser(mdns, SERVICE, [lambda name, **_: names.setdefault(name)])
-        time.sleep(seconds)
+        with ServiceBrowser(mdns, SERVICE, [lambda name, **_: names.setdefault(name)]):
+            time.sleep(seconds)
         infos = [ServiceInfo(SERVICE, name) for name in list(names)[:MOST]]
         # An answer to browsing carries all its records, so they are nearly always at hand.
         with ThreadPoolExecutor(16) as pool:

@@ -15,7 +15,6 @@ from twisted.internet import error
 from twisted.internet.interfaces import IHandshakeListener, IPushProducer
 from twisted.internet.protocol import ClientFactory, connectionDone
 from twisted.internet.selectreactor import SelectReactor
-from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.failure import Failure
@@ -208,6 +207,8 @@ class Wire:
         """Send what is still to go, close everything, and wait for the thread to end."""
         self.call(self._stop)
         self._thread.join()
+        # A reactor is made to last as long as its process, and leaves its waker open.
+        self._reactor.waker.connectionLost(connectionDone)
 
     def opened(self, link: _Link) -> None:
         self.links[link] = None
@@ -224,12 +225,8 @@ class Wire:
         self.post(lambda links: links.unreachable(address, TableError(code, address=address)))
 
     def _run(self) -> None:
-        watch = LoopingCall(self._watch)
-        watch.clock = self._reactor
-        watch.start(PING_SECONDS, now=False)
+        self._watch()
         self._reactor.run(installSignalHandlers=False)
-        # A reactor is made to last as long as its process, and leaves its waker open.
-        self._reactor.waker.connectionLost(connectionDone)
 
     def _factory(self, dialled: str | None) -> TLSMemoryBIOFactory:
         inner: Any = _Factory(self, dialled)
@@ -252,6 +249,8 @@ class Wire:
             self.addresses = tuple(f"{host}:{self.port}" for host in hosts)
 
     def _watch(self) -> None:
+        # Not a LoopingCall, which would install the global reactor in the user's process.
+        self._reactor.callLater(PING_SECONDS, self._watch)
         now = time.monotonic()
         self._find_addresses()
         for link in list(self.links):

@@ -1,7 +1,6 @@
 """Every cheat is caught at its step, by every honest seat and by the verifier, and nobody else."""
 
 import pytest
-from msgspec import structs
 
 from paizhuo.lessons.cheats import CHEATS, kinds
 from paizhuo.p2p import Cheat, Sandbox, verify
@@ -70,7 +69,7 @@ class Rewrite(Cheat):
 
 
 def with_fields(**fields):
-    return lambda turn, body: structs.replace(body, **fields)
+    return lambda turn, body: body.replace(**fields)
 
 
 def from_another_seed(turn, body):
@@ -80,7 +79,7 @@ def from_another_seed(turn, body):
 
 
 def flipped(turn, body):
-    return structs.replace(body, answer=not body.answer)
+    return body.replace(answer=not body.answer)
 
 
 @pytest.mark.parametrize(

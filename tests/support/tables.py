@@ -99,7 +99,7 @@ ONLY_PIPS = {"pips": PIPS}
 
 def worded(event):
     """An event or a problem in English, once every language has been seen to have it."""
-    return [Words(language).tell(event) for language in LANGUAGES][0]
+    return {language: Words(language).tell(event) for language in LANGUAGES}["en"]
 
 
 def kinds_played(box):

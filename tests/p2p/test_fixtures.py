@@ -1,0 +1,75 @@
+"""Files in every released format still open, whole. The fixtures are never rewritten."""
+
+import hashlib
+import json
+import shutil
+from base64 import b64decode
+from pathlib import Path
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from paizhuo.p2p import Table, saved_tables, verify
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CASES = [
+    pytest.param(path.parent, game, expected, id=f"{path.parent.name}-{game}")
+    for path in sorted(FIXTURES.glob("*/expected.json"))
+    for game, expected in json.loads(path.read_text(encoding="utf-8")).items()
+]
+
+
+def test_there_are_fixtures_for_both_games():
+    assert {case.values[1] for case in CASES} == {"five-elements", "four-colours"}
+
+
+@pytest.mark.parametrize(("folder", "game", "expected"), CASES)
+def test_a_kept_record_verifies(folder, game, expected):
+    report = verify(folder / f"{game}.record.jsonl")
+    assert report.verdict == "sound"
+    assert [report.head, report.fingerprint, list(report.scores)] == expected["record"]
+
+
+@pytest.mark.parametrize(("folder", "game", "expected"), CASES)
+def test_a_kept_journal_resumes_and_plays_on(folder, game, expected, home):
+    (home / "journals").mkdir(parents=True)
+    shutil.copy(folder / f"{game}.journal.jsonl", home / "journals")
+    (saved,) = saved_tables()
+    assert (saved.name, saved.game, saved.in_use) == ("阿明", game, False)
+    with Table.resume(saved) as table:
+        status = table.wait(timeout=60)
+        assert [status.head, list(status.view.cards)] == expected["journal"]
+        table.resign()
+        status = table.wait(lambda status: status.over, timeout=60)
+    assert verify(status.record).verdict == "sound"
+
+
+def test_the_documented_chain_and_signatures_give_a_kept_records_head():
+    """A second reading of the format, from docs/protocol.md, that shares no code with ours."""
+
+    def join(items):
+        parts = [
+            join(i) if isinstance(i, list) else i if isinstance(i, bytes) else i.encode()
+            for i in items
+        ]
+        return b"".join(len(part).to_bytes(4, "big") + part for part in parts)
+
+    def h32(*items):
+        return hashlib.sha512(join(["paizhuo/1", *items])).digest()[:32]
+
+    text = (FIXTURES / "format-1" / "five-elements.record.jsonl").read_text(encoding="utf-8")
+    header, charter, *lines = map(json.loads, text.splitlines())
+    assert header == {"format": "paizhuo-record", "version": 1}
+    keys = [b64decode(seat["key"]) for seat in json.loads(charter["payload"])["seats"]]
+    steps = {}
+    for line in lines:
+        message = json.loads(line["payload"])
+        signed = f"paizhuo/1 message\n{line['payload']}".encode()
+        key = Ed25519PublicKey.from_public_bytes(keys[message["seat"]])
+        key.verify(b64decode(line["signature"]), signed)
+        steps.setdefault(message["step"], {})[message["seat"]] = line["payload"]
+    head = h32("charter", charter["payload"])
+    for _, payloads in sorted(steps.items()):
+        head = h32("chain", head, [payloads[seat] for seat in sorted(payloads)])
+    expected = json.loads((FIXTURES / "format-1" / "expected.json").read_text(encoding="utf-8"))
+    assert head.hex() == expected["five-elements"]["record"][0]

@@ -1,0 +1,138 @@
+import errno
+import io
+import os
+import stat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paizhuo.p2p import Table, saved_tables
+from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.journal import HEADER, Journal
+from paizhuo.p2p.lines import line
+from paizhuo.p2p.mesh.peer import Peer
+from paizhuo.p2p.mesh.seats import Conduct
+from support.tables import ONLY_PIPS, worded
+from support.world import Disk, World, at_step, over
+
+
+def midhand():
+    world = World()
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo")
+    world.run(at_step(guest, "move"))
+    world.run(at_step(guest, "declare"))
+    return world, host, guest
+
+
+@pytest.fixture(scope="module")
+def saved():
+    _, _, guest = midhand()
+    return guest, guest.disk.getvalue()
+
+
+def reopen(machine, data):
+    return Peer(Journal(io.BytesIO(data), lambda: None), machine, ONLY_PIPS, Conduct())
+
+
+@pytest.mark.parametrize("tail", [b"", b"\0\0\0\n"])
+def test_a_torn_last_line_is_left_out_even_if_it_was_sent(tail):
+    world, host, guest = midhand()
+    world.run(at_step(host, "box"))
+    cards = guest.status.view.cards
+    guest.kill()
+    guest.disk = Disk(guest, guest.disk.getvalue()[:-40] + tail)
+    guest.boot()
+    assert guest.status.view.cards == cards
+    assert world.run(over(host, guest))
+    assert host.status.phase == "finished"
+
+
+def test_a_resumed_seat_catches_up_before_it_signs():
+    """So even a journal that has lost a move that was sent leads to no second signature."""
+    world = World()
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo", auto=None)
+    world.run(lambda: guest.status.asked)
+    stale = guest.disk.getvalue()
+    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    world.run(at_step(host, "move"))
+    guest.kill()
+    guest.disk, guest.conduct.auto = Disk(guest, stale), lambda view, rng: view.moves[-1]
+    guest.boot()
+    assert world.run(over(host, guest))
+    assert host.status.phase == "finished"
+    assert str(host.status.history.answers[2][1]) == "high"
+
+
+@pytest.mark.parametrize("failing", ["write", "sync"])
+def test_a_full_disk_stops_the_peer_before_it_sends(failing):
+    world = World()
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo", auto=None)
+    world.run(lambda: guest.status.asked)
+    world.run(seconds=1)
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    if failing == "write":
+        guest.disk.write = full
+    else:
+        guest.peer.journal._flush = full
+    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    world.run(seconds=1)
+    assert "No space left on device" in worded(guest.error)
+    assert host.status.step.waiting == (1,)
+
+    guest.conduct.auto = "easy"
+    guest.boot()
+    assert world.run(over(host, guest))
+
+
+def test_damage_in_the_middle_is_refused_and_nothing_is_cut(saved):
+    machine, data = saved
+    lines = data.splitlines(True)
+    file = io.BytesIO(damaged := b"".join([*lines[:8], b"oops\n", *lines[9:]]))
+    with pytest.raises(Unreadable) as raised:
+        Journal(file, lambda: None)
+    assert worded(raised.value).startswith("Line 9 ")
+    assert file.getvalue() == damaged
+    assert reopen(machine, data).sitting
+
+
+@given(st.booleans(), st.binary(max_size=200))
+def test_any_bytes_are_not_a_journal(header, data):
+    with pytest.raises(Unreadable):
+        Journal(io.BytesIO(line(HEADER) * header + data), lambda: None)
+
+
+@given(st.integers(0, 6000), st.binary(min_size=1, max_size=4))
+def test_any_bytes_put_into_a_journal_open_or_are_refused(saved, offset, data):
+    machine, whole = saved
+    try:
+        peer = reopen(machine, whole[:offset] + data + whole[offset + len(data) : 7000])
+    except Unreadable as refusal:
+        assert worded(refusal)
+    else:
+        assert peer.sitting is None or peer.sitting.match.referee.conviction is None
+
+
+def test_no_secret_shows_in_a_repr(saved):
+    machine, _ = saved
+    profile, sitting = machine.peer.journal.profile, machine.peer.sitting
+    turn = sitting.seats._turn(1)
+    shown = " ".join(
+        map(repr, [profile, machine.status, turn, turn.me, turn.step, machine.peer.signer])
+    )
+    for secret in (profile.secret, turn.me.seed):
+        assert repr(secret)[2:-1] not in shown and secret.hex() not in shown
+    assert profile.code not in shown.replace("-", "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
+def test_only_its_owner_can_read_a_journal():
+    with Table.host("five-elements", name="Ada", lan=False) as table:
+        assert stat.S_IMODE(table.journal.stat().st_mode) == 0o600
+        assert [saved.in_use for saved in saved_tables()] == [True]

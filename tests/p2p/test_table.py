@@ -1,0 +1,329 @@
+"""The `Table` on real threads, TLS and loopback."""
+
+import asyncio
+import gc
+import os
+import socket
+import ssl
+import struct
+import sys
+import threading
+import time
+from contextlib import ExitStack, suppress
+
+import pytest
+
+from paizhuo.engine import Problem
+from paizhuo.p2p import Table, TableError, find_tables, limits, saved_tables, verify
+from paizhuo.p2p.mesh import frames
+from paizhuo.p2p.net import discovery, wire
+from paizhuo.p2p.net.addresses import may_dial, split_address
+from paizhuo.p2p.net.doctor import examine
+from support.tables import ONLY_PIPS, PIPS, worded
+
+WAIT = 60
+
+
+@pytest.fixture
+def tables():
+    with ExitStack() as stack:
+
+        def keep(table):
+            stack.callback(table.leave)
+            return table
+
+        yield keep
+
+
+def host(tables, seats=2, **options):
+    return tables(Table.host(PIPS, **{"name": "Ada", "seats": seats, "lan": False} | options))
+
+
+def join(tables, table, name="Bo", **options):
+    options = {"at": table.status.addresses[0], "lan": False, "games": ONLY_PIPS} | options
+    return tables(Table.join(options.pop("code", table.status.code), name=name, **options))
+
+
+def finish(*tables):
+    statuses = [table.wait(lambda status: status.over, WAIT) for table in tables]
+    assert {(s.phase, s.head, s.error) for s in statuses} == {("finished", statuses[0].head, None)}
+    return statuses[0]
+
+
+def stalled(tables):
+    """A table that waits for its host."""
+    ada = host(tables)
+    bo = join(tables, ada, auto="easy")
+    ada.agree()
+    ada.wait(timeout=WAIT)
+    return ada, bo
+
+
+def eventually(condition):
+    deadline = time.monotonic() + WAIT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_third_game_is_played_by_hand_to_a_sound_record(tables):
+    ada, bo = stalled(tables)
+    watcher = join(tables, bo, watch=True)
+    seen = []
+    ada.subscribe(seen.append)
+    while not (status := ada.wait(timeout=WAIT)).over:
+        if status.step.kind == "next":
+            ada.ready()
+            continue
+        with pytest.raises(Problem, match="too-late"):
+            ada.act(status.view.moves[0], step=status.step.number - 1)
+        ada.act(str(status.view.moves[0]), step=status.step.number)
+    status = finish(ada, bo, watcher)
+    assert seen[-1].over and len(status.results) == 2
+    assert ada.messages(status.steps[-1].number)[0]["body"]["scores"] == list(status.scores)
+    for table in (ada, bo, watcher):
+        table.close()
+        report = verify(table.status.record, games=ONLY_PIPS)
+        assert (report.verdict, report.fingerprint) == ("sound", status.fingerprint)
+    assert saved_tables() == []
+
+
+def test_players_who_take_no_calls_play_through_a_relay(tables):
+    relay = host(tables, 3, name=None)
+    players = [join(tables, relay, name, accept=False, auto="easy") for name in ("A", "B", "C")]
+    assert finish(relay, *players).names == ("A", "B", "C")
+    assert {player.status.addresses for player in players} == {()}
+
+
+def test_a_wrong_code_is_refused_and_leaves_nothing_behind(tables, home):
+    ada = host(tables)
+    number, first, rest = ada.status.code.split("-")
+    for wrong in (f"{number}-{(int(first) + 1) % 1000:03}-{rest}", f"00-{first}-{rest}"):
+        with pytest.raises(TableError) as raised:
+            join(tables, ada, code=wrong)
+        assert worded(raised.value).startswith("That table code is wrong")
+    assert {path.stem for path in (home / "journals").iterdir()} == {ada.journal.stem}
+
+
+def test_a_full_table_and_a_dead_address_say_so(tables):
+    ada = host(tables, bots=["easy"])
+    with pytest.raises(TableError, match=r"refused\.full"):
+        join(tables, ada)
+    ada.agree()
+    ada.wait(timeout=WAIT)
+    with pytest.raises(TableError, match=r"refused\.started"):
+        join(tables, ada)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(TableError, match=r"error\.(refused|unreachable)"):
+            join(tables, ada, at=f"127.0.0.1:{unused.getsockname()[1]}")
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ({"name": " "}, "name-length"),
+        ({"name": "x" * 25}, "name-length"),
+        ({"name": "\x1b[2J"}, "name-control"),
+        ({"hands": 0}, "hands"),
+        ({"timer": 0}, "timer"),
+        ({"seats": 9}, "seats"),
+        ({"bots": ["easy", "easy"]}, "too-many-bots"),
+        ({"bots": ["genius"]}, "unknown-bot"),
+        ({"port": 70000}, "port"),
+        ({"listen": "everywhere", "lan": True}, "listen-form"),
+    ],
+)
+def test_bad_terms_are_refused_in_words(tables, options, code):
+    with pytest.raises(Problem, match=code) as raised:
+        host(tables, **options)
+    assert worded(raised.value)
+
+
+def test_a_port_in_use_is_named(tables):
+    ada = host(tables)
+    with pytest.raises(TableError, match=ada.status.addresses[0]):
+        host(tables, port=split_address(ada.status.addresses[0])[1])
+    assert len(saved_tables()) == 1
+
+
+def test_resuming_takes_the_seat_over_from_a_live_holder(tables):
+    ada, bo = stalled(tables)
+    before = ada.status
+    again = tables(Table.resume(ada.journal, games=ONLY_PIPS))
+    assert ada.wait(lambda status: status.closed, WAIT).error.code == "table.error.taken-over"
+    with pytest.raises(TableError, match="taken-over"):
+        ada.act("high")
+    status = again.wait(timeout=WAIT)
+    assert (status.view, status.code) == (before.view, before.code)
+    again.resign()
+    finish(again, bo)
+
+
+def test_all_can_step_away_and_come_back(tables):
+    ada, bo = stalled(tables)
+    bo.close()
+    assert ada.wait(lambda status: status.absent, WAIT).players[1].presence == "left"
+    ada.close()
+    assert verify(ada.status.record, games=ONLY_PIPS).verdict == "unfinished"
+    assert {saved.name for saved in saved_tables()} == {"Ada", "Bo"}
+    finish(*[tables(Table.resume(s, games=ONLY_PIPS, auto="easy")) for s in saved_tables()])
+
+
+def test_a_users_bot_is_named_in_the_charter_and_sees_only_its_seat(tables):
+    views = []
+
+    def cautious(view, rng):
+        views.append(view)
+        return view.moves[0]
+
+    status = finish(host(tables, bots=[cautious], auto="easy"))
+    assert (status.players[1].bot, status.players[1].runner) == ("cautious", 0)
+    assert views and all(view.seat == 1 and None in view.hands[0] for view in views)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="cannot count open files")  # noqa: PTH112
+def test_a_closed_table_leaves_no_thread_or_file_open():
+    def counts():
+        with Table.host(PIPS, name="Ada", seats=2, auto="easy") as ada:
+            at = ada.status.addresses[0]
+            with Table.join(ada.status.code, name="Bo", at=at, auto="easy", games=ONLY_PIPS) as bo:
+                finish(ada, bo)
+        gc.collect()
+        return threading.active_count(), len(os.listdir("/dev/fd"))  # noqa: PTH208
+
+    first = counts()
+    assert "twisted.internet.reactor" not in sys.modules
+    assert all(now <= then for now, then in zip(counts(), first, strict=True))
+
+
+def test_the_reactor_keeps_links_up_while_the_table_is_busy(tables, monkeypatch):
+    monkeypatch.setattr(wire, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(wire, "DEAD_SECONDS", 2)
+    ada, bo = stalled(tables)
+    links = set(bo._station._wire.links)
+    ada._station.call(lambda peer: time.sleep(3))
+    assert links and links <= set(bo._station._wire.links)
+
+
+def link_to(table, watcher):
+    """The watcher's end of its link, over which a test may send anything."""
+    return next(iter(watcher._station._wire.links)), table._station._wire
+
+
+def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
+    ada, bo = stalled(tables)
+    watcher = join(tables, ada, watch=True)
+    link, _ = link_to(ada, watcher)
+    frame = frames.encode(frames.Guessed(99, frozenset()))
+
+    def busy(peer):
+        for _ in range(5000):
+            link.send(frame)
+        eventually(lambda: any(link.paused for link in list(ada._station._wire.links)))
+        time.sleep(0.3)
+        return ada._station._jobs.qsize()
+
+    assert ada._station.call(busy) < 100
+    ada.resign()
+    finish(ada, bo)
+
+
+def test_a_reader_that_never_reads_is_dropped(tables, monkeypatch):
+    monkeypatch.setattr(limits, "BACKLOG", 100_000)
+    ada, bo = stalled(tables)
+    watcher = join(tables, ada, watch=True)
+    link, ours = link_to(ada, watcher)
+    (far,) = (far for far in list(ours.links) if far.key == watcher._station.peer.signer.key)
+    watcher._station._wire.call(link.pauseProducing)
+    first = ada._station.peer.sitting.match.referee.table
+    ask = frames.encode(frames.Have(first, 0, first))
+    eventually(lambda: [link.send(ask) for _ in range(50)] and far not in ours.links)
+    ada.resign()
+    finish(ada, bo)
+
+
+def test_an_oversized_frame_closes_its_link(tables):
+    ada, _ = stalled(tables)
+    watcher = join(tables, ada, watch=True)
+    link, _ = link_to(ada, watcher)
+    watcher._station._wire.call(link.transport.write, struct.pack("!I", limits.FRAME + 1))
+    eventually(lambda: link not in watcher._station._wire.links)
+    assert ada.status.error is None
+
+
+def closed_by_the_other_end(connection):
+    connection.settimeout(WAIT)
+    with suppress(ConnectionError, ssl.SSLError):
+        while connection.recv(4096):
+            pass
+    return True
+
+
+def test_strangers_are_limited_and_cannot_keep_a_player_out(tables):
+    ada = host(tables, auto="easy")
+    address = split_address(ada.status.addresses[0])
+    with ExitStack() as stack:
+        idle = [
+            stack.enter_context(socket.create_connection(address))
+            for _ in range(limits.STRANGERS + 5)
+        ]
+        assert closed_by_the_other_end(idle[0])
+        idle[-1].sendall(b"GET / HTTP/1.1\r\n\r\n")
+        assert closed_by_the_other_end(idle[-1])
+        assert len(ada._station._wire.links) <= limits.STRANGERS
+        finish(ada, join(tables, ada, auto="easy"))
+
+
+def test_tables_are_found_by_code_among_others_and_dead_ones_are_not_listed(tables):
+    with socket.create_server(("127.0.0.1", 0)) as other_program:
+        ghost = discovery.Beacon("127.0.0.1", lambda found: None)
+        address = f"127.0.0.1:{other_program.getsockname()[1]}"
+        ghost.announcement = discovery.Announcement(os.urandom(32), 7, "pips", 1, "", (address,))
+        try:
+            ada, other = host(tables, lan=True, auto="easy"), host(tables, 3, lan=True)
+            eventually(lambda: 7 in {a.number for a in discovery.announced("127.0.0.1", 1)})
+
+            async def in_a_notebook():
+                return find_tables()
+
+            found = {table.address: table for table in asyncio.run(in_a_notebook())}
+        finally:
+            ghost.stop()
+    assert address not in found
+    assert [found[t.status.addresses[0]].free for t in (ada, other)] == [1, 2]
+    finish(ada, join(tables, ada, at=None, lan=True, auto="easy"))
+
+
+def test_a_table_that_is_not_found_says_how_to_join_by_address(monkeypatch):
+    monkeypatch.setattr("paizhuo.p2p.table.SEARCHES", [0.1])
+    with pytest.raises(TableError) as raised:
+        Table.join("03-815-307", name="Bo")
+    assert "--at HOST:PORT" in worded(raised.value)
+
+
+def test_the_doctor_tells_a_hidden_table_from_none(tables):
+    ada = host(tables)
+    findings = examine(at=ada.status.addresses[0])
+    names = [finding.event.code.rpartition(".")[2] for finding in findings]
+    assert names == ["loopback", "can-host", "mdns-works", "mdns-blocked"]
+    assert all(worded(finding.event) for finding in findings)
+
+
+@pytest.mark.parametrize(
+    "typed", ["192.168.1.20:4187", " 192。168。1。20：４１８７ ", "192.168.1.20 : 4187"]
+)
+def test_an_address_is_read_however_it_is_typed(typed):
+    assert split_address(typed) == ("192.168.1.20", 4187)
+
+
+@pytest.mark.parametrize(
+    "address", ["example.org:80", "224.0.0.251:5353", "0.0.0.0:1", "10.0.0.1:0"]
+)
+def test_a_peer_cannot_point_us_at_a_name_or_a_crowd(address):
+    assert not may_dial("0.0.0.0", address)
+
+
+def test_a_peer_on_loopback_stays_on_it():
+    assert may_dial("0.0.0.0", "10.0.0.1:4187")
+    assert not may_dial("127.0.0.1", "10.0.0.1:4187")
