@@ -1,0 +1,37 @@
+"""Uses an installed paizhuo as a newcomer would. `.ci/run` runs it outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+PAIZHUO = Path(sys.executable).with_name("paizhuo")
+os.environ.update(PAIZHUO_HOME="home", PAIZHUO_LISTEN="127.0.0.1", PAIZHUO_LANG="zh-Hant")
+
+
+def run(*arguments):
+    return subprocess.run([PAIZHUO, *arguments], check=True, stdout=subprocess.PIPE).stdout.decode()
+
+
+def page(*arguments):
+    """Start a command that serves a page, and fetch it."""
+    with subprocess.Popen([PAIZHUO, *arguments, "--no-browser"], stdout=subprocess.PIPE) as server:
+        try:
+            address = next(line for line in server.stdout if line.startswith(b"http://"))
+            handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            with urllib.request.build_opener(*handlers).open(address.decode().strip()) as response:
+                return response.read().decode()
+        finally:
+            server.terminate()
+
+
+result = json.loads(run("demo", "four-colours", "--hands", "1", "--json").splitlines()[-1])
+assert "記錄" in run("verify", result["record"])
+assert "application/vnd.jupyter.widget-view" in page()
+assert "JupyterLab" in page("learn", "course")
+assert {"en", "zh-Hans", "zh-Hant"} == {
+    path.parent.name for path in Path().glob("course/*/*.ipynb")
+}
+print("The installed wheel runs the table, the course and a demo.")
