@@ -1,6 +1,6 @@
 """Real Chromium and real JupyterLab, for tests that click.
 
-    from support.browser import chromium, lab, new_page  # noqa: F401  (fixtures)
+Import the fixtures `chromium`, `lab` and `new_page` in a conftest.py, as tests/browser does.
 
     def test_it(lab, new_page):
         page = lab.run(new_page(), "from paizhuo.widgets import lobby", "lobby()")

@@ -29,7 +29,7 @@ def count(status):
     with open("{game}.txt", "a", encoding="utf-8") as file:
         print(len(get_comm_manager().comms), file=file)
 
-room = play("{game}", hands={hands}, pace=0, language="en")
+room = play("{game}", hands={hands}, pace=0.4, language="en")
 room.table.subscribe(count)
 room
 """

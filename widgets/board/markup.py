@@ -34,7 +34,8 @@ class Node:
         ):
             return self.attributes["aria-label"]
         parts = (child if isinstance(child, str) else child.text for child in self.children)
-        return ("" if self.tag in ("p", "li") else " ").join(filter(None, parts))
+        running = any(isinstance(child, str) for child in self.children)
+        return ("" if running else " ").join(filter(None, parts))
 
     def plain(self) -> list[Any]:
         """The form in which the browser gets it."""

@@ -1,6 +1,7 @@
 """Small parts that every screen uses: cards, sentences and scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.five_elements import FACES as ELEMENT_FACES
@@ -22,9 +23,14 @@ def card_name(words: Words, face: Face) -> str:
     return words(f"{game_of(face)}.card.{face}")
 
 
-def card(words: Words, face: Face, classes: str = "", **attributes: object) -> Node:
+def card(words: Words, face: Face, classes: str = "", **attributes: Hashable) -> Node:
     """A card face up. Its caption serves those who cannot read its character."""
-    game = game_of(face)
+    return _card(words.language, face, classes, **attributes)
+
+
+@lru_cache(maxsize=1024)
+def _card(language: str, face: Face, classes: str, **attributes: object) -> Node:
+    words, game = Words(language), game_of(face)
     caption = card_name(words, face)
     if game == "four-colours":
         caption = face if words.language == "en" else words(f"four-colours.colour.{face[0]}")[0]

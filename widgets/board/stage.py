@@ -10,7 +10,7 @@ from paizhuo.engine import Event, Problem, View, coach
 from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.engine.requests import Face
 
-LOG_LINES = 60
+LOG_LINES = 40
 _serials = count()
 
 

@@ -158,10 +158,15 @@ class Live(Screen):
             return ending(self)
         if stage is None:
             return self._gathering.draw(status)
-        if stage.view is None:
-            prompt: Child = trust.dealing(words, status)
+        if scored:
+            prompt = self._after_hand()
+        elif stage.view:
+            prompt = self._cover()
+        elif status.step and status.step.kind == "next":
+            question = h("p", "title", words("room.new-charter"))
+            prompt = h("div", "prompt lone", question, self._after_hand())
         else:
-            prompt = self._after_hand() if scored else self._cover()
+            prompt = trust.dealing(words, status)
         inspect = self.button("inspect", self.inspect, "small", disabled=not status.steps)
         side = h(
             "aside",
@@ -238,10 +243,10 @@ class Live(Screen):
             onward = [keyed("scores", self._sum_up, "gold", words("room.do.scores"), "N")]
         elif status.asked:
             ready = partial(self.do, self.table.ready)
-            onward = [
-                keyed("next", ready, "gold", words("room.do.next"), "N"),
-                self.button("stop-here", partial(self.do, self.table.stop)),
-            ]
+            label = words("room.do.finish" if status.stopping else "room.do.next")
+            onward = [keyed("next", ready, "gold", label, "N")]
+            if not status.stopping:
+                onward.append(self.button("stop-here", partial(self.do, self.table.stop)))
         else:
             onward = []
             awaited = status.step.waiting if status.step else ()

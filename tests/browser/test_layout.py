@@ -1,0 +1,82 @@
+"""The widget's own script and styles in Chromium, joined straight to Python with no server."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from paizhuo.engine import five_elements, four_colours
+from paizhuo.widgets import Board
+from support.browser import control
+
+PAGE = """<style>body {{ margin: 0 }} {css}</style><div></div><script type="module">
+  const {{ default: widget }} = await import(URL.createObjectURL(
+    new Blob([{esm}], {{ type: "text/javascript" }})));
+  const model = {{
+    on: (what, listener) => what === "msg:custom" && (model.hear = listener),
+    send: async (message) => (await toPython(message)).forEach(model.hear),
+  }};
+  widget.render({{ model, el: document.querySelector("div") }});
+</script>"""
+TROUBLES = """() => {
+  const parts = ".pz-plate, .pz-pile, .pz-wheel, .pz-river, .pz-choice, .pz-group";
+  const boxes = [...document.querySelectorAll(parts)].map((e) => [e, e.getBoundingClientRect()]);
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const outside = (box) => box.left < 0 || box.right > innerWidth || box.bottom > innerHeight;
+  return boxes.flatMap(([e, box], at) => [
+    ...(outside(box) ? [`${e.innerText} is off the screen`] : []),
+    ...boxes.slice(at + 1).filter(([, other]) => meet(box, other))
+      .map(([other]) => `${e.innerText} overlaps ${other.innerText}`),
+  ]);
+}"""
+POSITIONS = {
+    "five-elements": lambda: five_elements.position(
+        ["metal wood wood water fire earth generate wild taiji", *[8] * 9], "metal wood+wood"
+    ),
+    "four-colours": lambda: four_colours.position(
+        ["yK rP yP gP wP gKAE rRHC wRRR yAA rEE gRR", "[rAAA] [yRHC] [gK] yEE wHH", None, None],
+        turn=3,
+        discarded="gR",
+        dead="rC yH gE wC rR yR",
+    ),
+}
+
+
+def show(page, board):
+    def receive(message):
+        sent = []
+        board.send = sent.append
+        board._receive(None, message, [])
+        return sent
+
+    page.expose_function("toPython", receive)
+    page.set_content(PAGE.format(css=board._css, esm=json.dumps(board._esm)))
+    page.locator(".pz-felt").wait_for()
+
+
+@pytest.mark.parametrize("game", POSITIONS)
+def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, game):
+    board = Board(game, names=["Wolfeschlegelsteinhausen"] * 10)
+    board.show(POSITIONS[game]().view(0), ["A line of the log."])
+    page = new_page()
+    show(page, board)
+    for width, height, large in (1366, 768, False), (768, 1024, False), (1280, 800, True):
+        page.set_viewport_size({"width": width, "height": height})
+        page.locator(".pz-root").evaluate("(e, on) => e.classList.toggle('pz-large', on)", large)
+        assert page.evaluate(TROUBLES) == [], (width, height)
+
+
+def test_a_move_by_touch_with_controls_that_have_names(new_page):
+    board, made = Board("five-elements"), []
+    board.on_move(made.append)
+    board.show(POSITIONS["five-elements"]().view(0))
+    page = new_page(viewport={"width": 768, "height": 1024}, has_touch=True)
+    show(page, board)
+    page.get_by_role("button", name="taiji").tap()
+    expect(control(page, "card:taiji")).to_have_attribute("aria-pressed", "true")
+    play = page.get_by_role("button", name="Play taiji")
+    assert play.bounding_box()["height"] >= 44
+    play.tap()
+    expect(play).to_have_count(0)
+    assert list(map(str, made)) == ["taiji"]

@@ -1,0 +1,228 @@
+import re
+
+import pytest
+
+from paizhuo.lessons.cheats import CHEATS
+from paizhuo.p2p import Table, saved_tables, verify
+from paizhuo.p2p.dishonest import CheatingTable
+from support.room import faces, fill, move, nodes, play_hand, press, until
+
+
+def hosted(game="five-elements", **terms):
+    return Table.host(game, **{"name": "Ann", "seats": 2, "hands": 1, "lan": False} | terms)
+
+
+def joined(table, name="Bo", kind=Table, **options):
+    status = table.status
+    return kind.join(status.code, name=name, at=status.addresses[0], lan=False, **options)
+
+
+def dealt(room):
+    until(lambda: nodes(room, "ring"))
+
+
+def test_two_rooms_meet_agree_play_and_stop_by_their_controls(new_room):
+    ann, bo = new_room(), new_room(language="zh-Hans")
+    press(ann, "host")
+    press(ann, "game:four-colours")
+    fill(ann, name=" Ann ", seats="3", hands="4", **{"rule:stake": "２０", "rule:dead_cards": "6"})
+    press(ann, "open")
+    fill(ann, level="normal")
+    press(ann, "add-bot")
+    status = ann.table.status
+    assert status.code in ann.text
+
+    press(bo, "join")
+    fill(bo, name="波", code=status.code.replace("-", " "), address=status.addresses[0])
+    press(bo, "sit")
+    until(lambda: "agree" in bo.controls)
+    assert "每胡点数 20" in bo.text
+    assert "普通机器人，Ann运行" in bo.text
+    press(bo, "agree")
+    press(ann, "agree")
+    dealt(ann)
+    assert ann.table.status.fingerprint in ann.text
+    until(lambda: ann.table.status.fingerprint in bo.text)
+
+    press(bo, "menu")
+    press(bo, "stop")
+    until(lambda: "The match will end after this hand." in ann.text)
+    until(lambda: [move(ann), move(bo)] and "End the match" in ann.text)
+    press(ann, "next")
+    until(lambda: "scores" in bo.controls)
+    assert len(nodes(ann, "done")) == 4 * 3 + 1
+    press(ann, "scores")
+    assert "Every player has signed these scores." in ann.text
+    assert len(verify(ann.table.status.record).results) == 1
+
+
+@pytest.mark.parametrize(
+    ("way", "fields", "go", "message"),
+    [
+        ("host", {"name": " "}, "open", "name"),
+        ("join", {"name": "Bo", "code": "12-34"}, "sit", "eight digits"),
+        ("bots", {"game:four-colours": None, "rule:stake": "1.5"}, "deal", "whole number"),
+    ],
+)
+def test_bad_input_is_explained_and_kept(new_room, way, fields, go, message):
+    room = new_room()
+    press(room, way)
+    for name, value in fields.items():
+        press(room, name, *[value] * (value is not None))
+    press(room, go)
+    assert message in nodes(room, "wrong")[0].text
+    typed = {n.attributes.get("data-do"): n.attributes.get("value") for n in room._scene().walk()}
+    assert all(typed[name] == value for name, value in fields.items())
+    assert room.table is None
+
+
+def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room):
+    with hosted(lan=True) as table:
+        room, number = new_room(), table.status.code[:2]
+        press(room, "join")
+
+        def listed():
+            if "look" in room.controls and f"found:{number}" not in room.controls:
+                room.press("look")
+            return f"found:{number}" in room.controls
+
+        until(listed)
+        press(room, f"found:{number}")
+        assert room._screens[-1]._form["code"] == f"{number}-"
+        wrong = table.status.code[:-1] + str((int(table.status.code[-1]) + 1) % 10)
+        fill(room, name="Bo", code=wrong, address=table.status.addresses[0])
+        press(room, "sit")
+        assert "code" in until(lambda: nodes(room, "wrong"))[0].text
+        assert room.table is None
+
+
+@pytest.mark.parametrize("hints", [False, True])
+def test_the_charter_decides_on_hints(new_room, hints):
+    room = new_room(hosted(bots=["easy"], hints=hints))
+    press(room, "agree")
+    until(lambda: nodes(room, "asked"))
+    assert ("hint" in room.controls) == hints
+
+
+def test_a_shared_screen_covers_the_cards_between_turns(new_room):
+    room = new_room(hosted(seats=3))
+    fill(room, second="Cy")
+    press(room, "add-player")
+    with joined(room.table, auto="easy"):
+        press(room, "agree")
+        uncovered = []
+
+        def step():
+            with room._lock:
+                status = room._live.status
+                if hands := nodes(room, "hand"):
+                    assert faces(hands[0]) == list(status.views[uncovered[-1]].cards)
+                    assert set(status.asked) <= {uncovered[-1]}
+                    move(room)
+                elif nodes(room, "cover") and status.asked:
+                    assert f"Pass the screen to {status.names[status.asked[0]]}." in room.text
+                    uncovered.append(status.asked[0])
+                    room.press(f"uncover:{status.asked[0]}")
+            return "scores" in room.controls
+
+        until(step)
+    assert set(uncovered) == {0, 1}
+
+
+def test_a_watcher_sees_no_hand_and_can_make_no_move(new_room):
+    player = new_room(hosted(bots=["easy"]))
+    press(player, "agree")
+    dealt(player)
+    watcher, status = new_room(), player.table.status
+    press(watcher, "watch")
+    fill(watcher, code=status.code, address=status.addresses[0])
+    press(watcher, "look-on")
+    dealt(watcher)
+    assert nodes(watcher, "hand") == nodes(watcher, "choice") == []
+    play_hand(player, watcher)
+
+
+def test_stepping_away_shows_and_resuming_brings_back_the_same_cards(new_room, tmp_path):
+    ann = new_room(hosted())
+    with joined(ann.table, home=tmp_path / "bo") as table:
+        bo = new_room(table)
+        press(ann, "agree")
+        press(bo, "agree")
+        dealt(ann)
+        dealt(bo)
+        cards = faces(*nodes(ann, "hand"))
+        press(ann, "menu")
+        press(ann, "step-away")
+        until(lambda: "Ann is away" in bo.text)
+        assert "go-on-without" not in bo.controls  # One player is no game.
+        press(ann, f"resume:{saved_tables()[0].path.stem}")
+        dealt(ann)
+        assert faces(*nodes(ann, "hand")) == cards
+        until(lambda: "is away" not in bo.text)
+
+
+def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room):
+    ann = new_room(hosted())
+    bo = new_room(joined(ann.table))
+    press(ann, "agree")
+    press(bo, "agree")
+    dealt(bo)
+    for name in ("menu", "leave", "confirm"):
+        press(bo, name)
+    press(ann, "go-on-bots")
+    press(ann, "next")
+    dealt(ann)
+    play_hand(ann)
+    assert ann.table.status.players[1].bot
+    press(ann, "scores")
+    assert "Ann gave up hand 1, and went on without Bo." in ann.text
+
+
+def test_a_cheat_is_named_and_ranked_last(new_room):
+    room = new_room(hosted())
+    cheat = CHEATS["stacked-shuffle"]()
+    with joined(room.table, "Mal", CheatingTable, cheat=cheat, auto="easy"):
+        press(room, "agree")
+        until(lambda: "Mal was caught cheating" in room.text)
+    assert "shuffle" in nodes(room, "wrong")[0].text
+    assert "1 Ann 0 2 Mal cheated 0" in " ".join(room.text.split())
+    press(room, "replay")
+    until(lambda: "This record proves that a player cheated." in room.text)
+
+
+def test_the_timer_shows_and_resigning_ends_the_match(new_room):
+    room = new_room(hosted(bots=["easy"], hands=3, timer=600))
+    press(room, "agree")
+    (clock,) = until(lambda: nodes(room, "clock"))
+    assert 400 < float(clock.attributes["data-seconds"]) <= 600
+    for name in ("menu", "resign", "confirm", "scores"):
+        press(room, name)
+    assert len(room.table.status.results) == 1
+
+
+def test_every_screen_of_a_match_is_chinese(new_room):
+    room = new_room()
+    press(room, "language", "zh-Hant")
+
+    def check(*names):
+        for name in names:
+            press(room, name)
+            until(lambda: room._job is None)
+            # What is left in Latin letters: a command, names, file paths and hashes.
+            for node in room._scene().walk():
+                exempt = {"pz-data", "pz-path"} & set(node.attributes.get("class", "").split())
+                said = [child for child in node.children if isinstance(child, str)]
+                said += [node.attributes.get(a, "") for a in ("aria-label", "title", "placeholder")]
+                text = re.sub("AI-|paizhuo learn|English", "", "".join(said))
+                assert exempt or not re.search("[A-Za-z]{2}", text), text
+
+    check("join", "back", "replay", "back", "host", "game:four-colours", "back", "bots")
+    fill(room, seats="2", hands="1")
+    check("deal")
+    until(lambda: nodes(room, "asked"))
+    check("hint", "rules", "close", "menu", "leave", "close")
+    play_hand(room)
+    check("inspect")
+    check(*[name for name in room.controls if name.startswith("step:")])
+    check("close", "scores", "replay", "forward", "last", "back", "lobby")
+    assert new_room().language == "zh-Hant"
