@@ -119,8 +119,10 @@ class HeldJournal:
 
     def release(self, *, delete: bool = False) -> None:
         self._file.close()
-        if delete:
-            self.path.unlink(missing_ok=True)
-        self._lock.release()
+        try:
+            if delete:
+                self.path.unlink(missing_ok=True)
+        finally:
+            self._lock.release()
         if delete:
             self.path.with_suffix(".lock").unlink(missing_ok=True)

@@ -201,7 +201,7 @@ class Table:
                 late = TableError("table.error.unreachable", address=addresses[0])
                 raise self.status.error or trouble or late
             if trouble and station.held.journal.profile.host is None:
-                if trouble.code == "table.refused.busy":  # No guess was spent.
+                if trouble.code == "table.refused.busy" and links.tries_left > 0:
                     time.sleep(1.1)
                 elif not (addresses := addresses[1:]):
                     raise trouble

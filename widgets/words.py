@@ -51,7 +51,11 @@ def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
 
 def printable(text: str) -> str:
     """Text with every control and direction mark made visible, so that it cannot act."""
-    return "".join("\ufffd" if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in text)
+    joiners = "\u200c\u200d"  # Emoji and some scripts are spelt with these.
+    acting = "Cc", "Cf", "Cs", "Zl", "Zp"
+    return "".join(
+        "\ufffd" if unicodedata.category(c) in acting and c not in joiners else c for c in text
+    )
 
 
 class Part(NamedTuple):

@@ -49,16 +49,15 @@ def _confirmations(side: SPAKE2_A | SPAKE2_B, theirs: bytes) -> tuple[bytes, byt
 
 
 def call(
-    number: int, digits: str | None, ours: bytes, theirs: bytes, known: bool
+    number: int, ours: bytes, theirs: bytes, known: bool, digits: Callable[[], str]
 ) -> Exchange[None]:
+    """`digits` spends one try of our code, or raises `TableError`."""
     reply = yield Hello(PROTOCOL, number, known)
     if known and isinstance(reply, Welcome):
         return
     challenge = _expect(reply, Challenge)
-    if digits is None:
-        raise TableError("table.refused.code")
     # With both TLS keys in the exchange, it cannot be passed on through a third machine.
-    side = SPAKE2_A(h("code", number, digits), idA=ours, idB=theirs)
+    side = SPAKE2_A(h("code", number, digits()), idA=ours, idB=theirs)
     pake = side.start()
     confirm, expected = _confirmations(side, challenge.pake)
     welcome = _expect((yield Response(pake, confirm)), Welcome)

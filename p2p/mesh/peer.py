@@ -180,7 +180,7 @@ class Peer:
     def wanted(self) -> set[bytes]:
         """The peers that we should have a link to, and have not."""
         profile, linked = self.journal.profile, self.links.keys
-        if profile.role == "watcher" and linked:
+        if (profile.role == "watcher" and linked) or (self.sitting and self.sitting.settled):
             return set()
         keys: Iterable[bytes] = self.sitting.match.referee.charter.keys if self.sitting else ()
         return {*keys, profile.host or self.signer.key} - {self.signer.key, *linked}

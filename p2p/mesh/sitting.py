@@ -51,8 +51,10 @@ class Sitting:
 
     @property
     def settled(self) -> bool:
-        """Whether every honest peer has said that it needs nothing more from us."""
+        """Whether the match is over, and no honest peer needs anything more from us."""
         referee = self.match.referee
+        if not referee.over:
+            return False
         cheat = referee.conviction and referee.charter.seats[referee.conviction.seat].key
         others = set(referee.charter.keys) - {self.signer.key, cheat}
         return all((note := self.roster.note(key)) and note.state != "here" for key in others)

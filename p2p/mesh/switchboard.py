@@ -82,6 +82,7 @@ class Switchboard:
         self.trouble: TableError | None = None
         """Why the latest call came to nothing, or we were sent away."""
         self.door = Doorkeeper(journal, hosting=journal.profile.host == key)
+        self.tries_left = limits.HOSTS_TRIED
         self._key = key
         self._journal = journal
         self._network = network
@@ -92,7 +93,6 @@ class Switchboard:
         self._guests: dict[bytes, None] = {}
         self._calling: set[str] = set()
         self._called: dict[str, float] = {}
-        self._hosts_tried: set[bytes] = set()
 
     @property
     def keys(self) -> Collection[bytes]:
@@ -137,9 +137,11 @@ class Switchboard:
             digits = partial(self._start_try, link)
             exchange = greeting.answer(profile.number, self._key, link.key, known, digits)
         else:
-            exchange = greeting.call(profile.number, profile.code, self._key, link.key, known())
+            digits = partial(self._spend_try, link.key)
+            exchange = greeting.call(profile.number, self._key, link.key, known(), digits)
         self._strangers[link] = _Stranger(exchange)
-        if link.key == self._key or (link.dialled and not known() and not self._may_try(link.key)):
+        # Once admitted we call only keys that we know: someone else now has that address.
+        if link.key == self._key or (link.dialled and profile.host and not known()):
             self._drop(link)
         elif opening := next(exchange):
             link.send(encode(opening))
@@ -189,12 +191,13 @@ class Switchboard:
             key in self._party.members or key in self._guests or key == self._journal.profile.host
         )
 
-    def _may_try(self, key: bytes) -> bool:
-        """A false host gets one guess at our code for each time that we try it."""
-        if self._journal.profile.host is not None:
-            return False
-        self._hosts_tried.add(key)
-        return len(self._hosts_tried) <= limits.HOSTS_TRIED
+    def _spend_try(self, key: bytes) -> str:
+        """A false host gets one guess at our code each time, whatever it then answers."""
+        code = self._journal.profile.code
+        self.tries_left -= not self._knows(key)
+        if code is None or self.tries_left < 0:
+            raise TableError("table.refused.code")
+        return code
 
     def _greet(self, link: Link, frame: Frame) -> None:
         try:

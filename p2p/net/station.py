@@ -57,7 +57,7 @@ class Station:
         self._recorded: object = None
         self._closing: float | None = None
         self._forget = False
-        self._epoch = time.time() - Wire.now()
+        self._epoch = 0.0
         self._reported_at = self._looked_at = 0.0
         profile = held.journal.profile
         with ExitStack() as stack:
@@ -150,7 +150,8 @@ class Station:
             error is None or error.code.startswith("table.refused")
         )
         finished = self.status.over and self._record is not None
-        self.held.release(delete=self._forget or empty or finished)
+        with suppress(OSError):  # A journal that cannot be deleted just stays on offer.
+            self.held.release(delete=self._forget or empty or finished)
         self._publish(replace(self.status, closed=True, error=error, asked=(), record=self._record))
 
     def _serve(self) -> None:
@@ -191,6 +192,9 @@ class Station:
 
     def _report(self) -> None:
         self._reported_at, self._stale = self._wire.now(), False
+        epoch = time.time() - self._reported_at
+        if abs(epoch - self._epoch) > 1:  # The machine has slept, or its clock was set.
+            self._epoch = epoch
         status = status_of(self.peer, self._epoch)
         if status.over:
             self._save_record()

@@ -92,17 +92,18 @@ def test_tries_under_way_count_against_the_ten(world):
     assert sorted(refusal(world, guesser) for guesser in guessers) == ["busy"] * 3 + ["code"] * 10
 
 
-def test_a_joiner_tries_its_code_on_three_hosts_at_most(world):
-    hosts = [world.host() for _ in range(5)]
+@pytest.mark.parametrize("hosts", [1, 5])
+def test_false_hosts_get_three_guesses_in_all(world, hosts):
+    hosts = [world.host() for _ in range(hosts)]
     joiner = world.join(hosts[0], "Bo", code="000000")
-    for host in hosts[1:]:
+    for host in hosts * 5:
+        world.run(seconds=1.5)
         joiner.peer.links.dial(host.addresses)
-    world.run(seconds=1)
     assert sum(frame.startswith(b'{"kind":"response"') for frame in world.traffic) == 3
 
 
 def test_a_code_cannot_be_passed_on_through_a_third_key():
-    caller = greeting.call(42, "815307", b"joiner", b"middle", known=False)
+    caller = greeting.call(42, b"joiner", b"middle", False, lambda: "815307")
     answerer = greeting.answer(42, b"host", b"middle", lambda: False, lambda: "815307")
     next(answerer)
     response = caller.send(answerer.send(next(caller)))
@@ -112,7 +113,7 @@ def test_a_code_cannot_be_passed_on_through_a_third_key():
 
 @pytest.mark.parametrize("welcome_at_once", [True, False])
 def test_a_host_without_the_code_cannot_welcome_a_joiner(welcome_at_once):
-    caller = greeting.call(42, "815307", b"joiner", b"host", known=False)
+    caller = greeting.call(42, b"joiner", b"host", False, lambda: "815307")
     answerer = greeting.answer(42, b"host", b"joiner", lambda: False, lambda: "000000")
     next(answerer)
     challenge = answerer.send(next(caller))
@@ -209,6 +210,15 @@ def test_a_watcher_catches_up_sees_no_hidden_card_and_holds_nobody_up(world):
     watcher.kill()
     world.blocked.clear()
     assert world.run(over(host, guest))
+
+
+def test_a_finished_table_stops_calling_those_who_have_gone(world):
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo")
+    assert world.run(lambda: guest.peer.sitting and guest.peer.sitting.settled)
+    host.kill()
+    world.run(seconds=1)
+    assert not guest.peer.wanted and guest.status.connected
 
 
 def test_watchers_are_limited(world, monkeypatch):

@@ -86,6 +86,7 @@ class Storm(World):
         """What mDNS does for a peer that has lost another, and a person for a join that failed."""
         if peer.journal.profile.host is None and host.peer:
             peer.journal.update(code=host.peer.journal.profile.code)
+            peer.links.tries_left = 1
             peer.links.dial(host.addresses)
         wanted = peer.wanted
         peer.links.dial(a for m in self.machines if m.key in wanted for a in m.addresses)

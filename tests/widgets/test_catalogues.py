@@ -86,3 +86,8 @@ def test_language_tags(monkeypatch, tag, language):
 def test_a_parameter_stays_text():
     event = Event("engine.unknown-bot", {"name": "\x1b[2J{x}", "choices": ["a", "b"]})
     assert Words("en").tell(event) == "There is no bot “\ufffd[2J{x}”. Choose from: a, b."
+
+
+def test_a_name_keeps_its_joiners_and_loses_what_could_move_text():
+    words = Words("en", ["👩\u200d🏫", "a\u202eb\u2028c"])
+    assert (words.name(0), words.name(1)) == ("👩\u200d🏫", "a\ufffdb\ufffdc")
