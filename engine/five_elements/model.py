@@ -127,16 +127,22 @@ class Model:
             else:
                 self.give_way()
 
+    def chance(self, seat: int) -> float:
+        """A seat's chance of going out first."""
+        if self.over:
+            return self.winner == seat
+        strengths = [exp(strength(cards)) for cards in self.hands]
+        strengths[self.turn] *= _TO_MOVE
+        return strengths[seat] / sum(strengths)
+
     def value(self, seat: int) -> float:
         """A seat's score if the hand is over, or else an estimate of it."""
         if self.over:
             if self.winner == seat:
                 return sum(map(points, self.hands))
             return 0 if self.winner is None else -points(self.hands[seat])
-        strengths = [exp(strength(cards)) for cards in self.hands]
-        strengths[self.turn] *= _TO_MOVE
         losses = [_LOSS + _LOSS_A_POINT * points(cards) for cards in self.hands]
-        return strengths[seat] / sum(strengths) * sum(losses) - losses[seat]
+        return self.chance(seat) * sum(losses) - losses[seat]
 
 
 def strength(cards: Sequence[Face]) -> float:

@@ -1,10 +1,12 @@
 """Search over deals sampled to fit what a seat has seen: the hard bot, and the coach's advice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import log
 from random import Random
 
-from paizhuo.engine.five_elements.bots import covered, kept, worth
+from paizhuo.engine.five_elements.bots import covered, kept
 from paizhuo.engine.five_elements.cards import ELEMENTS
+from paizhuo.engine.five_elements.judgement import judge
 from paizhuo.engine.five_elements.model import Model
 from paizhuo.engine.five_elements.moves import Move
 from paizhuo.engine.five_elements.odds import Odds, evident
@@ -15,15 +17,18 @@ from paizhuo.engine.hand import Event
 
 _HORIZON = 8
 """Moves played after the one being tried. Further on, chance drowns the difference."""
-_ROUNDS = ((6, 40), (3, 80), (2, 120))
-"""For each round of the hard bot's search: how many moves stay in, and on how many new deals."""
-_HOPELESS = 2.5
-"""A move that the rules of thumb put this many cards behind the best is not searched."""
+_ROUNDS = ((4, 0.35, 80), (3, 0.15, 120), (2, 0.06, 200))
+"""For each round of the hard bot's search: how many moves stay in at most, how far behind the
+best they may be in log-odds of winning, and on how many new deals they are tried."""
+_JUDGEMENT_DEALS = 60
+"""How many sampled deals the first impression of a move is worth."""
 _ADVICE_DEALS = 200
 
 
-def _values(odds: Odds, moves: Sequence[Move], deals: int, rng: Random) -> list[float]:
-    """Each move's total score over the same sampled deals, with the same luck after it."""
+def _totals(
+    odds: Odds, moves: Sequence[Move], deals: int, rng: Random, worth: Callable[[Model, int], float]
+) -> list[float]:
+    """Each move's total worth over the same sampled deals, with the same luck after it."""
     view = odds.view
     suspicion = odds.suspicion() if view.challenge else 0
     tries = [(move, view.play(move), view.bluff(move) is not None) for move in moves]
@@ -45,23 +50,38 @@ def _values(odds: Odds, moves: Sequence[Move], deals: int, rng: Random) -> list[
             else:
                 model.give_way()
             model.run(_HORIZON)
-            totals[place] += model.value(view.mover)
+            totals[place] += worth(model, view.mover)
     return totals
 
 
 def hard(view: View, rng: Random) -> Move:
-    """Tries the plausible moves on sampled deals, dropping the worst after each round."""
-    odds = Odds(view)
-    thumb = {move: worth(odds, move) for move in view.moves}
-    moves = sorted(thumb, key=thumb.__getitem__, reverse=True)
-    moves = [move for move in moves if thumb[move] > thumb[moves[0]] - _HOPELESS]
-    totals = dict.fromkeys(moves, 0.0)
-    for width, deals in _ROUNDS:
-        if len(moves := moves[:width]) == 1:
+    """Tries the moves that look best on sampled deals, dropping the worst after each round."""
+    for move in view.moves:
+        if len(move.cards) == len(view.cards) or len(view.moves) == 1:
+            return move
+    odds, facing = Odds(view), view.table.facing
+    looks = {
+        move: judge(odds, move)
+        for move in view.moves
+        if not ((play := view.play(move)) and evident(facing, play))
+    }
+    moves, scores = sorted(looks, key=looks.__getitem__, reverse=True), looks
+    wins, tried = dict.fromkeys(moves, 0.0), 0
+    for width, margin, deals in _ROUNDS:
+        moves = [move for move in moves[:width] if scores[move] > scores[moves[0]] - margin]
+        if len(moves) == 1:
             break
-        for move, total in zip(moves, _values(odds, moves, deals, rng), strict=True):
-            totals[move] += total
-        moves.sort(key=totals.__getitem__, reverse=True)
+        for move, total in zip(moves, _totals(odds, moves, deals, rng, Model.chance), strict=True):
+            wins[move] += total
+        tried += deals
+        trust = tried / (tried + _JUDGEMENT_DEALS)
+        scores = {
+            # One more win and one more loss keep the odds finite.
+            move: trust * log((wins[move] + 1) / (tried - wins[move] + 1))
+            + (1 - trust) * looks[move]
+            for move in moves
+        }
+        moves.sort(key=scores.__getitem__, reverse=True)
     return moves[0]
 
 
@@ -71,7 +91,7 @@ def advise(view: View, rng: Random) -> list[Advice[Move]]:
         return []
     odds = Odds(view)
     moves = [*view.moves, *(move.without_alarm() for move in view.moves if move.alarm)]
-    totals = dict(zip(moves, _values(odds, moves, _ADVICE_DEALS, rng), strict=True))
+    totals = dict(zip(moves, _totals(odds, moves, _ADVICE_DEALS, rng, Model.value), strict=True))
     advice = []
     for move, total in totals.items():
         # The luck of the sample must never recommend forgetting the alarm.
