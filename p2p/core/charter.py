@@ -53,6 +53,9 @@ class Succession(Strict, frozen=True):
     """The table that a charter carries on from."""
 
     table: Hash
+    step: Count
+    reached: Hash
+    """The chain where play stalled, so that no void hand can be cut from a record."""
     head: Hash
     """The chain after the last move of the last hand to be scored, or else that table's id."""
     unaudited: tuple[Count, ...]

@@ -12,7 +12,8 @@ from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.log import MemoryShelf, Shelf
-from paizhuo.p2p.core.referee import Referee
+from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.referee import Receipt, Referee
 from paizhuo.p2p.core.signing import Chartered, Signed, payload_of, table_id
 from paizhuo.p2p.core.succession import successor
 from paizhuo.p2p.status import Handover, Player, Standing
@@ -44,6 +45,11 @@ class Match:
     def index(self, table: bytes | None) -> int | None:
         return next((i for i, referee in enumerate(self.tables) if referee.table == table), None)
 
+    def receive(self, entry: Entry) -> Receipt:
+        """Take a message in at whichever table it names, even one that has a successor."""
+        index = self.index(entry.message.table)
+        return Receipt.STRAY if index is None else self.tables[index].receive(entry)
+
     def successor(self, after: Succession) -> Charter:
         """The charter that this succession leads to. Raises `Garbage` if there is none."""
         index = self.index(after.table)
@@ -62,6 +68,7 @@ class Match:
             self.tables.pop()
             self._handovers.pop()
         old, chronicle = self.referee, self.chronicle
+        old.chronicle = Chronicle()  # Whatever it still hears is no part of the story.
         chronicle.seat(seat.name for seat in old.charter.seats)
         ending = old.ending_of(after)
         chronicle.results = [r for r in chronicle.results if r.hand <= ending.hand]

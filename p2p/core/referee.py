@@ -79,8 +79,16 @@ class Referee:
     def ending(self) -> Ending:
         return self._endings[-1]
 
+    def succession(self, absent: tuple[int, ...], bots: bool) -> Succession:
+        log, ending = self.log, self.ending
+        return Succession(
+            self.table, log.step, log.head, ending.head, ending.unaudited, absent, bots
+        )
+
     def ending_of(self, after: Succession) -> Ending:
         """The last ending, or the one before while the last still lacks a seed."""
+        if self.log.head_before(after.step) != after.reached:
+            raise Garbage("a charter follows a step that this log lacks")
         open_to = self._endings if self.ending.unaudited else [self.ending]
         for ending in open_to:
             if ending.head == after.head and not self.over:

@@ -66,10 +66,7 @@ class Parting:
     def wish(self) -> Succession | None:
         if self.pledged or self._intent is None:
             return self.pledged
-        referee, (absent, bots) = self._match.referee, self._intent
-        return Succession(
-            referee.table, referee.ending.head, referee.ending.unaudited, absent, bots
-        )
+        return self._match.referee.succession(*self._intent)
 
     @property
     def signature(self) -> bytes | None:

@@ -53,7 +53,7 @@ class Peer:
         try:
             for item in self.journal.replay():
                 if isinstance(item, Signed) and self.sitting:
-                    self.sitting.match.referee.receive(Entry.read(item))
+                    self.sitting.match.receive(Entry.read(item))
                 elif isinstance(item, Chartered) and self.sitting:
                     self.sitting.match.carry_on(item)
                 elif isinstance(item, Chartered):

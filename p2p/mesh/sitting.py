@@ -74,7 +74,9 @@ class Sitting:
 
     def handle(self, key: bytes, frame: Frame) -> None:
         if isinstance(frame, Signed):
-            if self.match.referee.receive(Entry.read(frame)) is Receipt.NEW:
+            # A relay also serves those who are still at an old table, to agree a better successor.
+            judge = self.match.referee if self.seats.ours else self.match
+            if judge.receive(Entry.read(frame)) is Receipt.NEW:
                 if self.match.referee.conviction:
                     self.journal.sync()  # No restart may resume a hand that is known to be bad.
                 self.links.broadcast(frame, but=key)

@@ -5,7 +5,6 @@ import pytest
 from paizhuo.engine import Problem
 from paizhuo.p2p import Cheat, TableError, verify
 from paizhuo.p2p.core import messages as m
-from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.signing import Chartered, payload_of
 from paizhuo.p2p.dishonest import CheatingSitting
 from paizhuo.p2p.mesh.peer import Peer
@@ -106,6 +105,19 @@ def test_the_others_go_on_with_the_scores_kept(world, tmp_path, bots, gone):
     assert all(worded(told.event) for told in stay[0].status.events)
 
 
+def test_a_void_hand_cannot_be_cut_from_the_record(world, tmp_path):
+    host, guest, gone = three(world, hands=1, patience=1)
+    world.run(at_step(host, "move"))
+    gone.kill()
+    assert world.run(over(host, guest))
+    assert verified(host, tmp_path).handovers[0].void == 1
+    lines = (tmp_path / "record").read_bytes().splitlines(True)
+    successor = max(i for i, line in enumerate(lines) if line.startswith(b'{"kind":"charter"'))
+    for kept in range(2, successor):
+        (tmp_path / "record").write_bytes(b"".join(lines[:kept] + lines[successor:]))
+        assert verify(tmp_path / "record", games=ONLY_PIPS).verdict == "altered"
+
+
 def test_nobody_goes_on_until_all_who_stay_agree(world):
     host = world.host(auto=None)
     (guest,) = world.seat(host, "Bo", auto=None)
@@ -167,8 +179,7 @@ def test_one_player_alone_cannot_lead_a_relay_or_the_others_away(world):
     relay = world.host(name=None, hands=2)
     *honest, rogue = world.seat(relay, "Al", "Bo", "Cy", accept=False)
     world.run(at_step(rogue, "move"))
-    ending = referee(rogue).ending
-    alone = Succession(referee(rogue).table, ending.head, (), (0, 1), True)
+    alone = referee(rogue).succession((0, 1), True)
     payload = payload_of(rogue.peer.sitting.match.successor(alone))
     rogue.peer.links.broadcast(Chartered(payload, (rogue.peer.signer.sign("charter", payload),)))
     rogue.kill()
