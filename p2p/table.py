@@ -11,10 +11,9 @@ from weakref import WeakSet
 from msgspec.structs import replace
 
 from paizhuo.engine import Bot
-from paizhuo.engine.game import AnyGame, tidy
+from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.engine.hand import Move
-from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name, draw_up
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.signing import Signer
@@ -22,17 +21,14 @@ from paizhuo.p2p.home import home
 from paizhuo.p2p.journal import Profile, Sitter
 from paizhuo.p2p.mesh.code import new_digits, new_number, read_code
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.seats import Conduct
+from paizhuo.p2p.mesh.seats import Conduct, bot_sitter
 from paizhuo.p2p.mesh.sitting import Sitting
 from paizhuo.p2p.net import discovery
-from paizhuo.p2p.net.addresses import LOOPBACK, listen_address, split_address
+from paizhuo.p2p.net.addresses import LOOPBACK, listen_address
+from paizhuo.p2p.net.joining import enter, where_to_call
 from paizhuo.p2p.net.station import Station
 from paizhuo.p2p.saved import HeldJournal, Saved
 from paizhuo.p2p.status import Status
-
-JOIN_SECONDS = 30
-SEARCHES = 1, 2, 3
-"""Seconds for each look at the LAN, until one finds the table."""
 
 
 class Options(TypedDict, total=False):
@@ -121,7 +117,7 @@ class Table:
         own: dict[str, Bot] = {}
         sitters = [] if name is None else [Sitter(clean_name(name))]
         for bot in bots:
-            sitters.append(_bot_sitter(game, bot, sitters, own))
+            sitters.append(bot_sitter(game, bot, sitters, own))
         taken = {table._station.held.journal.profile.number for table in list(cls._open)}
         if options.get("lan", True):
             taken |= {it.number for it in discovery.announced(_listen(options), 0.5)}
@@ -172,42 +168,16 @@ class Table:
             sitters=() if watch else (Sitter(clean_name(name or "")),),
             accept=options.get("accept", True) and not watch,
         )
-        addresses = (
-            ["{}:{}".format(*split_address(at))] if at else _search(number, _listen(options))
-        )
+        addresses = where_to_call(number, at, _listen(options))
         table = cls._create(profile, options, None, sitting)
         try:
-            table._enter(addresses)
+            enter(table._station, addresses)
             if isinstance(auto := options.get("auto"), str):
                 table.game.bot(auto)
         except BaseException:
             table.leave()
             raise
         return table
-
-    def _enter(self, addresses: list[str]) -> None:
-        """Try each address in turn until one admits us."""
-        station, deadline = self._station, time.monotonic() + JOIN_SECONDS
-        links = station.peer.links
-
-        def call(peer: Peer) -> None:
-            links.trouble = None
-            links.dial(addresses[:1])
-
-        station.call(call)
-        while self.status.phase == "joining":
-            trouble = links.trouble
-            if self.status.closed or time.monotonic() > deadline:
-                late = TableError("table.error.unreachable", address=addresses[0])
-                raise self.status.error or trouble or late
-            if trouble and station.held.journal.profile.host is None:
-                if trouble.code == "table.refused.busy" and links.tries_left > 0:
-                    time.sleep(1.1)
-                elif not (addresses := addresses[1:]):
-                    raise trouble
-                station.call(call)
-            with suppress(TimeoutError):
-                self.wait(lambda status: status.phase != "joining", 0.05)
 
     @classmethod
     def resume(cls, saved: Saved | Path | str, **options: Unpack[Options]) -> Self:
@@ -284,7 +254,7 @@ class Table:
     def add_bot(self, bot: str | Bot = "easy") -> None:
         game, own = self.game, self._conduct.bots
         self._station.call(
-            lambda peer: peer.add(_bot_sitter(game, bot, peer.journal.profile.sitters, own))
+            lambda peer: peer.add(bot_sitter(game, bot, peer.journal.profile.sitters, own))
         )
 
     def add_player(self, name: str) -> None:
@@ -359,32 +329,6 @@ def _check(options: Options) -> None:
 
 def _listen(options: Options, lan: bool = True) -> str:
     return listen_address(options.get("listen")) if lan and options.get("lan", True) else LOOPBACK
-
-
-def _search(number: int, listen: str) -> list[str]:
-    """Where to try a code: lobbies first, and one peer for each table in play."""
-    for seconds in SEARCHES:
-        announced = [it for it in discovery.announced(listen, seconds) if it.number == number]
-        if alive := discovery.alive(announced):
-            tables = {it.match or it.key: it for it in alive}.values()
-            ranked = sorted(tables, key=lambda it: bool(it.match))
-            return [it.addresses[0] for it in ranked[: limits.HOSTS_TRIED]]
-    raise TableError("table.error.not-found", number=number)
-
-
-def _bot_sitter(
-    game: AnyGame, bot: str | Bot, sitters: Iterable[Sitter], own: dict[str, Bot]
-) -> Sitter:
-    """Name a bot for the charter, and note in `own` what the name stands for."""
-    function = game.bot(bot)
-    levels = {function: name for name, function in game.bots.items()}
-    given = tidy(getattr(function, "__name__", "bot"))[: limits.NAME - 4]
-    level = levels.get(function) or clean_name(given)
-    while {**game.bots, **own}.get(level, function) is not function:
-        level = f"{given}-{len(own) + 1}"
-    own[level] = function
-    names = {sitter.name for sitter in sitters}
-    return Sitter(next(name for n in range(1, 99) if (name := f"AI-{n}") not in names), level)
 
 
 def _sitting(peer: Peer) -> Sitting:

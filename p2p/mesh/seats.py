@@ -1,17 +1,21 @@
 """The seats at this peer: when each is ready to speak, and what it has decided."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from paizhuo.engine import Bot, Problem, View
+from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.engine.hand import Move
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import clean_name
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.steps import NextStep, Step
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.journal import Journal
+from paizhuo.p2p.journal import Journal, Sitter
 
 FEINT_CHANCE = 0.2
 FEINT_SECONDS = 0.4, 1.6
@@ -28,6 +32,21 @@ class Conduct:
     patience: float | None = None
     bots: dict[str, Bot] = field(default_factory=dict)
     """The user's own, by the name that the charter gives them."""
+
+
+def bot_sitter(
+    game: AnyGame, bot: str | Bot, sitters: Iterable[Sitter], own: dict[str, Bot]
+) -> Sitter:
+    """Name a bot for the charter, and note in `own` what the name stands for."""
+    function = game.bot(bot)
+    levels = {function: name for name, function in game.bots.items()}
+    given = tidy(getattr(function, "__name__", "bot"))[: limits.NAME - 4]
+    level = levels.get(function) or clean_name(given)
+    while {**game.bots, **own}.get(level, function) is not function:
+        level = f"{given}-{len(own) + 1}"
+    own[level] = function
+    names = {sitter.name for sitter in sitters}
+    return Sitter(next(name for n in count(1) if (name := f"AI-{n}") not in names), level)
 
 
 @dataclass

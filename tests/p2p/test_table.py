@@ -296,7 +296,7 @@ def test_tables_are_found_by_code_among_others_and_dead_ones_are_not_listed(tabl
 
 
 def test_a_table_that_is_not_found_says_how_to_join_by_address(monkeypatch):
-    monkeypatch.setattr("paizhuo.p2p.table.SEARCHES", [0.1])
+    monkeypatch.setattr("paizhuo.p2p.net.joining.SEARCHES", [0.1])
     with pytest.raises(TableError) as raised:
         Table.join("03-815-307", name="Bo")
     assert "--at HOST:PORT" in worded(raised.value)
