@@ -1,0 +1,18 @@
+"""Four coding assignments: what students are given, and the checkers. All of it is TOY."""
+
+from paizhuo.lessons.trust.assignments.club import deck_from, hand_out, key_from, load, record_for
+from paizhuo.lessons.trust.assignments.keys import challenge, prove
+from paizhuo.lessons.trust.assignments.marking import G, P, Q
+
+__all__ = [
+    "G",
+    "P",
+    "Q",
+    "challenge",
+    "deck_from",
+    "hand_out",
+    "key_from",
+    "load",
+    "prove",
+    "record_for",
+]

@@ -1,0 +1,171 @@
+import time
+
+import pytest
+
+from paizhuo.lessons.cheats import CHEATS, kinds
+from paizhuo.lessons.sources import sources
+from paizhuo.p2p import Cheat, Sandbox, Table
+from paizhuo.widgets import course, labs
+from paizhuo.widgets.labs.evidence import evidence
+
+
+def ran(lab, **fields):
+    for name, value in fields.items():
+        lab.press(name, value)
+    lab.press("run")
+    lab.wait()
+    return lab
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def defined_in(notebook, *names):
+    """Names from a notebook's own cells."""
+    found = {"course": course, "labs": labs, "Cheat": Cheat, "Sandbox": Sandbox}
+    for cell in sources()[notebook].code:
+        if any(cell.startswith((f"def {name}", f"class {name}")) for name in names):
+            exec(cell, found)
+    return [found[name] for name in names]
+
+
+@pytest.mark.parametrize(
+    ("cheat", "reason"), [("rogue-key", "check K1 fails"), ("two-faced", "two different messages")]
+)
+def test_real_peers_each_catch_the_cheat(cheat, reason, home):
+    text = ran(labs.CheatLab(), cheat=cheat).text
+    assert "Eve is caught" in text and reason in text
+    assert text.count("convicts Eve") == 2
+    assert text.partition("The evidence")[2].count("Eve") == 1 + (cheat == "two-faced")
+    assert not list(home.rglob("*.jsonl"))
+
+
+def test_the_lab_offers_every_cheat_of_each_game():
+    lab = labs.CheatLab("false-verdict")
+    for game in ("four-colours", "five-elements"):
+        lab.press("game", game)
+        _, menu = (node for node in lab._scene().walk() if node.tag == "select")
+        assert [option.attributes["value"] for option in menu.children] == kinds(game)
+        assert menu.attributes["value"] in kinds(game)
+
+
+@pytest.mark.parametrize(
+    ("game", "cheat", "shown"),
+    [
+        ("five-elements", "changed-coin", [(1, "seal"), (1, "unseal")]),
+        ("five-elements", "wrong-seed", [(1, "commit"), (1, "reveal")]),
+        ("five-elements", "false-verdict", [(1, "box"), (0, "accept")]),
+        ("four-colours", "pair-chow", [(1, "seal"), (1, "unseal"), (1, "reveal")]),
+    ],
+)
+def test_the_evidence_holds_both_sides_of_a_contradiction(game, cheat, shown):
+    box = Sandbox(game, 2, hands=30, cheats={1: CHEATS[cheat]()}, seed=cheat)
+    assert "AI-2 is caught" in labs.watch(box).text
+    messages = evidence(box.standing.conviction, box.messages)
+    assert [(message["seat"], message["body"]["kind"]) for message in messages] == shown
+
+
+def test_the_notebooks_cheats_end_as_it_says():
+    *cheats, trial = defined_in("code-2-cheat", "AlwaysTaiji", "Cut", "Sulk", "trial")
+    held, cut, sulk = (trial(cheat()).text for cheat in cheats)
+    assert "a card that they do not hold" in held
+    assert "(Shuffle)" in cut and "Eve is caught" in cut
+    assert "Nobody is convicted" in sulk and "waiting for Eve" in sulk
+    assert "nobody was convicted" in labs.watch(Sandbox("five-elements", 2, seed=4)).text
+
+
+def test_the_fairness_lab_draws_and_tests_each_shuffle():
+    lab = ran(labs.FairnessLab(lambda cards, rng: cards), shuffles="200", cards="3")
+    assert [each.shuffler for each in lab.findings] == ["protocol", "biased", "one-honest", "own"]
+    assert all(each.picture.startswith(b"\x89PNG") for each in lab.findings)
+    assert "χ² = 800.0 (fair: about 4), p < 0.001 Biased" in lab.text
+
+
+def test_a_lab_shows_its_progress_and_can_be_stopped():
+    lab = labs.FairnessLab()
+    lab.press("shuffles", "20000")
+    lab.press("run")
+    until(lambda: any(n.tag == "progress" and "value" in n.attributes for n in lab._scene().walk()))
+    lab.press("stop")
+    lab.wait()
+    assert "Stopped." in lab.text and "run" in lab.controls
+
+
+@pytest.mark.parametrize(
+    ("make", "said"),
+    [
+        (lambda: labs.FairnessLab(lambda cards, rng: rng.shuffle(cards)), "yours returned None"),
+        (lambda: labs.Contest("five-elements", [lambda v, r: None, "easy"]), "Yours returned None"),
+        (lambda: labs.Contest("five-elements", [lambda v, r: v.hand, "easy"]), "AttributeError"),
+    ],
+)
+def test_a_learners_mistake_is_put_into_words(make, said):
+    lab = make()
+    if "shuffles" in lab.controls:
+        lab.press("shuffles", "200")
+    assert said in ran(lab).text
+
+
+def test_the_notebooks_bots_do_as_it_says():
+    anything, mine = defined_in("code-1-bot", "anything", "my_bot")
+    (cell,) = [cell for cell in sources()["code-1-bot"].code if cell.startswith("def my_bot")]
+    assert len(cell.splitlines()) <= 10
+    assert ran(labs.Contest("five-elements", [anything, "easy"], hands=60)).standings[0].high < 0.5
+    assert ran(labs.Contest("five-elements", [mine, "easy"], hands=500)).standings[0].low > 0.5
+
+
+def test_a_bot_is_seated_only_on_a_click_and_plays_a_visitor():
+    (mine,) = defined_in("code-1-bot", "my_bot")
+    box = labs.seat_bot("five-elements", mine)
+    assert len(box.children) == 1
+    box.children[0].click()
+    room = box.children[1]
+    try:
+        status = room.table.status
+        with Table.join(status.code, name="Ben", at=status.addresses[0], auto="easy") as visitor:
+            room.table.agree()
+            players = visitor.wait(lambda status: status.phase == "playing", 120).players
+            assert [(p.bot, p.runner) for p in players] == [(None, 0), ("my_bot", 0), (None, 2)]
+    finally:
+        room.close()
+
+
+def test_the_projector_steps_through_a_record_as_a_watcher(tmp_path):
+    box = Sandbox("five-elements", 2, seed=4)
+    box.run()
+    wall = labs.projector(box.save(tmp_path / "record.jsonl"))
+    until(lambda: "forward" in wall.controls)
+    screen = wall._screens[-1]
+    assert wall.large and not any(map(any, screen._stage.view.hands))
+    wall.press("forward")
+    assert screen._stage.view.turns[-1].move.cards and "1 / " in wall.text
+    wall.press("back")
+    assert "sample:four-colours" in wall.controls
+
+
+def test_the_projector_holds_a_live_table_still_and_hides_its_cards():
+    terms = {"name": "Mei", "seats": 2, "bots": ["easy"], "lan": False}
+    wall = labs.projector()
+    with Table.host("five-elements", **terms) as table:
+        table.agree()
+        table.wait(timeout=120)
+        wall.press("code", table.status.code)
+        wall.press("address", table.status.addresses[0])
+        wall.press("watch")
+        until(lambda: "forward" in wall.controls)
+        screen = wall._screens[-1]
+        for _ in range(2):
+            table.act(table.wait(timeout=120).view.moves[-1])
+        latest = table.wait(timeout=120).views[None]
+        until(lambda: screen._moments[-1].view == latest)
+        assert screen._stage.view == screen._moments[0].view != latest
+        wall.press("follow")
+        assert screen._stage.view == latest and latest.seat is None
+        wall.press("previous")
+        assert not screen._following
+        wall.press("back")
+        until(lambda: screen.table.status.closed)

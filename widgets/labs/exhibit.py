@@ -1,0 +1,204 @@
+"""The frame around each experiment: a title, a goal, the outcome, a hint and the answer."""
+
+import threading
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from random import SystemRandom
+from typing import Any
+
+from paizhuo.engine import Event, Problem
+from paizhuo.lessons.progress import Outcome
+from paizhuo.lessons.trust.assignments.marking import blame
+from paizhuo.widgets.board.markup import Child, Node, button, flags, h
+from paizhuo.widgets.board.pieces import card, notice, say
+from paizhuo.widgets.board.surface import Surface, static
+from paizhuo.widgets.course.panel import record
+from paizhuo.widgets.room.room import Room
+from paizhuo.widgets.words import Words
+
+STYLE = Room._css + static(__package__, "labs.css")
+
+
+class Exhibit(Surface):
+    """Its `name` finds its wording. One that belongs to a `lesson` is an exercise, and is saved."""
+
+    _css = STYLE
+    badge: str | None = "toy"
+
+    def __init__(self, name: str, lesson: str | None = None) -> None:
+        self.name = name
+        self.solved = False
+        self._lesson = lesson
+        self._rng = SystemRandom()
+        self._outcome: Event | Problem | None = None
+        self._unsaved: Problem | None = None
+        self._helped = 0
+        super().__init__(None, "auto", False)
+
+    def draw(self) -> Child:
+        raise NotImplementedError
+
+    @property
+    def words(self) -> Words:
+        plain = Words(self.language)
+        return Words(self.language, [plain(f"lab.name.{who}") for who in ("you", "mei", "ben")])
+
+    def tell(self, code: str, /, **params: Any) -> None:
+        self._outcome = Event(code, params)
+
+    def succeed(self) -> None:
+        self.tell(f"lab.{self.name}.done")
+        if not self.solved:
+            self._record("right")
+        self.solved = True
+
+    def _refuse(self, problem: Problem) -> None:
+        """A raised problem is a failed try."""
+        self._outcome = problem
+        if not self.solved:
+            self._record("wrong")
+
+    def _record(self, outcome: Outcome) -> None:
+        if self._lesson:
+            self._unsaved = record(f"trust-{self.name}", outcome, rule=self._lesson)
+
+    def _help(self) -> None:
+        self._record("answer" if self._helped else "hint")
+        self._helped += 1
+
+    def button(
+        self, name: str, action: Callable[[], object], classes: str = "", **attributes: object
+    ) -> Node:
+        """A button whose name, up to any colon, is also that of its label."""
+        label = self.words(f"lab.do.{name.partition(':')[0]}")
+        return button(name, action, f"button {classes}", label, **attributes)
+
+    def place(self, key: str, *children: Child, **params: Any) -> Node:
+        """A headed box."""
+        heading = h("h3", "caption-line", say(self.words, Event(key, params)))
+        return h("section", "place", heading, children)
+
+    def cards(self, faces: Iterable[str]) -> Node:
+        return h("div", "row", [card(self.words, face) for face in faces])
+
+    def _content(self) -> tuple[str, Child]:
+        words, outcome = self.words, self._outcome
+        head = h(
+            "div",
+            "row spaced",
+            h("h2", "title", words(f"lab.{self.name}.title"), self.solved and " ✓"),
+            self.badge and h("span", f"badge {self.badge}", words(f"lab.badge.{self.badge}")),
+        )
+        done = outcome is not None and outcome.code.endswith(".done")
+        told = outcome is not None and h(
+            "p",
+            f"notice {flags(wrong=isinstance(outcome, Problem), right=done)}",
+            say(words, outcome),
+        )
+        body = [
+            head,
+            h("p", "", words(f"lab.{self.name}.goal")),
+            h("div", "stack", self.draw()),
+            h("div", "outcome", told, role="status"),
+            notice(words, self._unsaved),
+            self._lesson and self._helps(),
+        ]
+        return "room exhibit", h("div", "stack", body)
+
+    def _helps(self) -> Child:
+        kinds = "hint", "answer"
+        shown = [h("p", "help", self.words(f"lab.{self.name}.{k}")) for k in kinds[: self._helped]]
+        more = [self.button(kind, self._help, "small") for kind in kinds[self._helped :][:1]]
+        return [shown, not self.solved and h("div", "row", more)]
+
+
+class Guessing(Exhibit):
+    """An exercise that luck will hardly pass: it takes several right answers running."""
+
+    needed = 3
+    streak = 0
+
+    def guessed(self, right: bool, code: str, /, **params: Any) -> None:
+        self.streak = self.streak + 1 if right else 0
+        what = Event(code, params)
+        if not right:
+            raise Problem("lab.missed", what=what)
+        self.tell("lab.hit", what=what)
+        if self._lesson and self.streak >= self.needed:
+            self.succeed()
+
+    def score(self) -> Node:
+        ticks = [h("span", f"tick {flags(done=n < self.streak)}") for n in range(self.needed)]
+        return h("div", "ticks", self.words("lab.streak", count=self.streak), ticks)
+
+    def pick(self, faces: Iterable[str], guess: Callable[[str], None]) -> Node:
+        def choice(face: str) -> Node:
+            return button(f"guess:{face}", lambda: guess(face), "pick", card(self.words, face))
+
+        return h("div", "row", map(choice, faces))
+
+
+class Lab(Exhibit):
+    """An exhibit with long work, which a press starts on a thread of its own."""
+
+    badge: str | None = "real"
+    _thread: threading.Thread | None = None
+    _running = _stopping = False
+    _share: float | None = None
+
+    def work(self) -> Generator[float | None, None, None]:
+        """Yields the share that is done, if known, whenever there is more to show."""
+        raise NotImplementedError
+
+    def wait(self) -> None:
+        """Block until the work under way is over."""
+        if self._thread:
+            self._thread.join()
+
+    def starter(self) -> Child:
+        if not self._running:
+            return self.button("run", self._start, "primary")
+        label = self.words("lab.progress")
+        return [
+            self.button("stop", self._stop),
+            h("progress", "", value=self._share, aria_label=label, data_key="progress"),
+        ]
+
+    def close(self) -> None:
+        self._stop()
+        super().close()
+
+    def _stop(self) -> None:
+        self._stopping = True
+
+    def _start(self) -> None:
+        self._running, self._stopping, self._share, self._outcome = True, False, None, None
+        self._thread = threading.Thread(target=self._toil, name="paizhuo-lab", daemon=True)
+        self._thread.start()
+
+    def _toil(self) -> None:
+        try:
+            with closing(self.work()) as work:
+                for share in work:
+                    self._share = share
+                    if self._stopping:
+                        self.tell("lab.stopped")
+                        break
+                    self.redraw()
+        except Exception as error:  # A learner's own function may raise anything.
+            self._outcome = blame(error)
+        finally:
+            self._running = False
+            self.redraw()
+
+
+def locked(label: object, *holders: int, **attributes: object) -> Node:
+    """A card that shows only a number, with a padlock for each seat that has locked it."""
+    locks = [h("span", f"padlock holder-{holder}") for holder in holders]
+    return h("span", "locked", h("span", "locks", locks), str(label), **attributes)
+
+
+def grid(heads: Iterable[Child], rows: Iterable[Iterable[Child]]) -> Node:
+    head = h("tr", "", [h("th", "quiet", each, scope="col") for each in heads])
+    body = [h("tr", "", [h("td", "", cell) for cell in row]) for row in rows]
+    return h("div", "scrolls", h("table", "sheet", h("tbody", "", head, body)))

@@ -1,0 +1,45 @@
+"""The experiments of the lessons on trust, by name."""
+
+from collections.abc import Callable, Mapping
+
+from paizhuo.widgets.labs import coins, dealing, locks, logs, protocol, stacking
+from paizhuo.widgets.labs.exhibit import Exhibit
+
+EXHIBITS: Mapping[str, tuple[Callable[[str, str | None], Exhibit], str | None]] = {
+    "peek": (dealing.Dealer, "trust-1-peeking-dealer"),
+    "locked-peek": (dealing.Dealer, None),
+    "open-coin": (coins.Toss, "trust-2-coin-toss"),
+    "hash": (coins.Hasher, None),
+    "hashed-coin": (coins.Toss, "trust-2-coin-toss"),
+    "salted-coin": (coins.Toss, None),
+    "walk": (coins.WalkAway, "trust-2-coin-toss"),
+    "forfeit": (coins.WalkAway, None),
+    "chosen-seed": (dealing.ChosenSeed, "trust-3-shared-seed"),
+    "clock": (dealing.Clock, None),
+    "shared-seed": (dealing.SharedSeed, "trust-3-shared-seed"),
+    "sealed-seed": (dealing.SharedSeed, None),
+    "adding": (locks.AddingLock, "trust-4-locks"),
+    "two-locks": (locks.TwoLocks, "trust-4-locks"),
+    "locked-deal": (locks.LockedDeal, "trust-4-locks"),
+    "stack": (stacking.Stack, "trust-5-stacked-deck"),
+    "habit": (stacking.Proof, "trust-5-stacked-deck"),
+    "proof": (stacking.Proof, None),
+    "plain-log": (logs.Forge, "trust-6-signed-log"),
+    "signed-log": (logs.Forge, "trust-6-signed-log"),
+    "chained-log": (logs.Forge, None),
+    "two-faced": (logs.TwoFaced, "trust-6-signed-log"),
+    "gossip": (logs.TwoFaced, None),
+    "tamper": (logs.Tamper, "trust-6-signed-log"),
+    "protocol": (protocol.Stepper, None),
+}
+"""Each with the lesson in which it is an exercise. The rest are fixes, which cannot be beaten."""
+
+
+def show(name: str, *, large: bool = False) -> Exhibit:
+    """An experiment from the lessons on trust, in `large` type if it is for a projector."""
+    if name not in EXHIBITS:
+        raise ValueError(f"there is no experiment {name!r}; choose from {', '.join(EXHIBITS)}")
+    make, lesson = EXHIBITS[name]
+    exhibit = make(name, lesson)
+    exhibit.large = large
+    return exhibit

@@ -1,0 +1,163 @@
+"""Forging a toy log, telling two stories, and tampering with a real record."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import msgspec
+
+from paizhuo.engine import Event, Problem
+from paizhuo.lessons.trust.ledger import BEN, MEI, Guard, Ledger, Line
+from paizhuo.lessons.trust.toy import digest
+from paizhuo.p2p import Sandbox, verify
+from paizhuo.widgets.board.markup import Child, button, control, h
+from paizhuo.widgets.board.pieces import card, signed
+from paizhuo.widgets.labs.exhibit import Exhibit, grid
+from paizhuo.widgets.room.screen import Form, select
+
+
+class Forge(Exhibit):
+    def __init__(self, name: str, lesson: str | None = None) -> None:
+        super().__init__(name, lesson)
+        self._again()
+
+    def _again(self) -> None:
+        self._ledger = Ledger(cast(Guard, self.name.removesuffix("-log")))
+        self._outcome = None
+
+    def _hand_in(self) -> None:
+        self._ledger.check()
+        if self._ledger.balance <= self._ledger.true_balance:
+            raise Problem("lab.log.no-gain")
+        self.succeed()
+
+    def _change(self, index: int, amount: str) -> None:
+        self._ledger.change(index, int(amount))
+
+    def _row(self, index: int, line: Line) -> list[Child]:
+        words, guard = self.words, self._ledger.guard
+        if line.payee is None:
+            says: Child = words("lab.log.ends", seat=line.author)
+        else:
+            amounts = {str(amount): str(amount) for amount in range(10)}
+            field = select(str(line.amount), amounts, aria_label=words("lab.log.amount"))
+            says = [
+                words("lab.log.pays", seat=line.author, payee=line.payee),
+                " ",
+                control(f"amount:{index + 1}", partial(self._change, index), field),
+            ]
+        data = [line.signature.hex()[:6]] * (guard != "plain")
+        data += [line.follows[:6] or "–", digest(line.text)[:6]] * (guard == "chained")
+        delete = self.button(f"delete:{index + 1}", partial(self._ledger.lines.pop, index), "small")
+        return [str(index + 1), says, *(h("span", "data", each) for each in data), delete]
+
+    def draw(self) -> Child:
+        words, ledger = self.words, self._ledger
+        columns = ["line", "says"] + ["signature"] * (ledger.guard != "plain")
+        columns += ["follows", "hash"] * (ledger.guard == "chained")
+        rows = [self._row(index, line) for index, line in enumerate(ledger.lines)]
+        balance = words(
+            "lab.log.balance", now=signed(ledger.balance), true=signed(ledger.true_balance)
+        )
+        return [
+            grid([*(words(f"lab.log.{column}") for column in columns), ""], rows),
+            h(
+                "div",
+                "row",
+                self.button("hand-in", self._hand_in, "primary"),
+                self.button("again", self._again),
+                balance,
+            ),
+        ]
+
+
+class TwoFaced(Exhibit):
+    def __init__(self, name: str, lesson: str | None = None) -> None:
+        super().__init__(name, lesson)
+        self._told = {MEI: "wood", BEN: "wood"}
+
+    def _post(self) -> None:
+        cards = {"first": self._told[MEI], "second": self._told[BEN]}
+        if len(set(self._told.values())) == 1:
+            raise Problem("lab.two-faced.same", **cards)
+        if self.name == "gossip":
+            raise Problem("lab.gossip.caught", **cards)
+        self.succeed()
+
+    def draw(self) -> Child:
+        def choice(seat: int, face: str) -> Child:
+            choose = partial(self._told.__setitem__, seat, face)
+            chosen = self._told[seat] == face
+            picture = card(self.words, face)
+            return button(f"tell:{seat}:{face}", choose, "pick", picture, aria_pressed=chosen)
+
+        letters = [
+            self.place(
+                "lab.two-faced.tell",
+                h("div", "row", [choice(seat, face) for face in ("wood", "fire", "water")]),
+                seat=seat,
+            )
+            for seat in self._told
+        ]
+        send = self.button("send", self._post, "primary")
+        return [h("div", "places", letters), h("div", "row", send)]
+
+
+class Tamper(Exhibit):
+    """One edit to a real record, which the real verifier then judges."""
+
+    badge = "real"
+
+    def __init__(self, name: str, lesson: str | None = None) -> None:
+        super().__init__(name, lesson)
+        box = Sandbox("five-elements", 2, names=self.words.names[MEI:], seed=4)
+        box.run()
+        with tempfile.TemporaryDirectory() as folder:
+            text = box.save(Path(folder) / "record.jsonl").read_text(encoding="utf-8")
+        self._lines = text.splitlines()
+        messages = [msgspec.json.decode(line).get("payload") for line in self._lines]
+        self._messages = {
+            number: msgspec.json.decode(payload)
+            for number, payload in enumerate(messages, 1)
+            if number > 2
+        }
+        moves = [n for n, message in self._messages.items() if message["body"]["kind"] == "move"]
+        self._form = Form(line=str(moves[1]))
+
+    def _edit(self, how: str) -> None:
+        lines, number = self._lines.copy(), int(self._form["line"])
+        if how == "blame":
+            message = self._messages[number]
+            payload = msgspec.json.encode(message | {"seat": 1 - message["seat"]}).decode()
+            line = msgspec.json.decode(lines[number - 1]) | {"payload": payload}
+            lines[number - 1] = msgspec.json.encode(line).decode()
+        else:
+            del lines[number - 1 : number if how == "remove" else None]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "record.jsonl"
+            path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+            report = verify(path)
+        if report.verdict != "unfinished":
+            verdict = Event(f"room.verdict.{report.verdict}")
+            raise Problem("lab.tamper.found", verdict=verdict, problem=report.problem or "")
+        self.succeed()
+
+    def draw(self) -> Child:
+        words = self.words
+        lines = {
+            str(number): words(
+                "lab.tamper.line",
+                line=number,
+                seat=MEI + message["seat"],
+                kind=message["body"]["kind"],
+            )
+            for number, message in self._messages.items()
+        }
+        text = self._lines[int(self._form["line"]) - 1]
+        edits = [self.button(how, partial(self._edit, how)) for how in ("blame", "remove", "cut")]
+        return [
+            h("div", "row", self._form.select("line", words("lab.log.line"), lines)),
+            h("p", "place data", text if len(text) < 600 else f"{text[:400]} … {text[-160:]}"),
+            h("div", "row", edits),
+        ]

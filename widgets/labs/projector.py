@@ -1,0 +1,197 @@
+"""The room for a classroom wall: large type, a watcher's view, and one move for each press."""
+
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from paizhuo.engine.games import GAMES
+from paizhuo.engine.history import Moment
+from paizhuo.p2p import Sandbox, Status, Table
+from paizhuo.widgets.board.felt import log
+from paizhuo.widgets.board.games import felt
+from paizhuo.widgets.board.markup import Child, button, h
+from paizhuo.widgets.board.stage import Stage
+from paizhuo.widgets.labs.exhibit import STYLE
+from paizhuo.widgets.room import trust
+from paizhuo.widgets.room.follower import Follower
+from paizhuo.widgets.room.records import Records
+from paizhuo.widgets.room.room import Room
+from paizhuo.widgets.room.screen import Form, Screen, section
+from paizhuo.widgets.room.viewer import Recording, Replay
+from paizhuo.widgets.words import Words
+
+
+class LiveReplay(Replay):
+    """A replay whose moments are still arriving. The table never waits for it."""
+
+    def __init__(self, room: "Projector", table: Table) -> None:
+        Screen.__init__(self, room)
+        self.table = table
+        self._status = table.status
+        self._moments: list[Moment[Any, Any]] = []
+        self._names: list[tuple[str, ...]] = []
+        self._at, self._told = 0, -1
+        self._following = False
+        self._stage = Stage(table.game, print)
+        self._stage.playable = False
+
+    def title(self) -> str:
+        return self.words("lab.projector.live")
+
+    def hear(self, status: Status) -> None:
+        self._status, view = status, status.views.get(None)
+        news = [told for told in status.events if told.serial > self._told]
+        if view is None or not news:
+            return
+        self._told = news[-1].serial
+        self._moments.append(Moment(len(self._moments), view, tuple(t.event for t in news), None))
+        self._names.append(status.names)
+        if self._following or len(self._moments) == 1:
+            self._go(len(self._moments))
+
+    def _go(self, at: int | str) -> None:
+        self._stage.names = self._names[max(0, min(int(at), len(self._names) - 1))]
+        super()._go(at)
+        self._following &= self._at == len(self._moments) - 1
+
+    def _follow(self) -> None:
+        self._following = not self._following
+        if self._following:
+            self._go(len(self._moments))
+
+    def draw(self) -> Child:
+        status = self._status
+        words = Words(self.room.language, status.names)
+        closed = status.error is not None and h("p", "notice wrong", words.tell(status.error))
+        if not self._moments:
+            waiting = h("p", "title", words("lab.projector.waiting"))
+            return [closed, trust.account(words, status), h("div", "felt bare", waiting)]
+        follow = _button(self, "follow", self._follow, aria_pressed=self._following)
+        side = h(
+            "aside",
+            "side",
+            h("section", "panel stack", trust.fingerprint(words, status), follow),
+            h("div", "panel", log(self._stage, words.language)),
+        )
+        ended = self._at == len(self._moments) - 1 and [closed, trust.account(words, status)]
+        table = felt(self._stage, words.language)
+        return [ended, h("div", "layout", table, side), self._transport()]
+
+
+def _button(screen: Screen, name: str, action: Callable[[], object], **attributes: object) -> Child:
+    return button(name, action, "button", screen.words(f"lab.do.{name}"), **attributes)
+
+
+def _sample(game: str, words: Words) -> Recording:
+    """One hand between bots, over the real protocol, and the same on every machine."""
+    names = [words(f"lab.name.{who}") for who in ("mei", "ben", "eve")]
+    box = Sandbox(game, len(names), names=names, seed=1)
+    box.run()
+    with tempfile.TemporaryDirectory() as folder:
+        return Recording(box.save(Path(folder) / "sample.jsonl"))
+
+
+class Choice(Screen):
+    room: "Projector"
+
+    def __init__(self, room: "Projector") -> None:
+        super().__init__(room)
+        self._form = Form()
+
+    def title(self) -> str:
+        return self.words("lab.projector.title")
+
+    def tools(self) -> Child:
+        return None
+
+    def _watch(self) -> None:
+        self.room.watch(self._form["code"], self._form["address"].strip() or None)
+
+    def draw(self) -> Child:
+        words, room, form = self.words, self.room, self._form
+        samples = [
+            button(
+                f"sample:{game}",
+                partial(room.replay, partial(_sample, game, words)),
+                "button",
+                words(f"{game}.title"),
+            )
+            for game in GAMES
+        ]
+        live = h(
+            "form",
+            "fields",
+            form.text("code", words("room.field.code")),
+            form.text("address", words("room.field.address")),
+            _button(self, "watch", self._watch, type="submit"),
+        )
+        records = _button(self, "records", lambda: room.go(Records(room)))
+        return h(
+            "div",
+            "column",
+            section(words("lab.projector.sample"), h("div", "row", samples)),
+            section(words("lab.projector.live"), live),
+            section(words("lab.projector.recorded"), h("div", "row", records)),
+        )
+
+
+class Projector(Room):
+    _css = STYLE
+
+    def __init__(self) -> None:
+        self._watching: LiveReplay | None = None
+        super().__init__()
+        self.large = True
+        self.turn_to(Choice(self))
+
+    def replay(self, read: Callable[[], Recording]) -> None:
+        self.work("room.busy.verifying", read, lambda found: self.go(Replay(self, found)))
+
+    def watch(self, code: str, at: str | None) -> None:
+        join = partial(Table.join, code, at=at, watch=True)
+        self.work("room.busy.joining", join, self._follow, Table.leave)
+
+    def go(self, screen: Screen) -> None:
+        # The class sees what a watcher saw, until the teacher picks a seat.
+        if type(screen) is Replay:
+            screen._choose_seat("")
+        super().go(screen)
+
+    def back(self) -> None:
+        self._leave()
+        super().back()
+
+    def close(self) -> None:
+        self._leave()
+        super().close()
+
+    def _follow(self, table: Table) -> None:
+        screen = self._watching = LiveReplay(self, table)
+
+        def show(status: Status) -> None:
+            screen.hear(status)
+            self.redraw()
+
+        self._follower = Follower(table, show, self._lock, 0)
+        self.go(screen)
+        self._follower.start()
+
+    def _leave(self) -> None:
+        if screen := self._watching:
+            self._watching = None
+            self._follower.stop()
+            self.meanwhile(screen.table.leave)
+
+    def _content(self) -> tuple[str, Child]:
+        classes, children = super()._content()
+        return f"{classes} projector", children
+
+
+def projector(record: Path | str | None = None) -> Projector:
+    """Step through a hand in large type: a sample, a live table, or a `record`."""
+    room = Projector()
+    if record is not None:
+        room.replay(partial(Recording, record))
+    return room
