@@ -1,0 +1,49 @@
+"""A class's progress, by learner and rule."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from paizhuo.lessons.exercises import stages
+from paizhuo.lessons.progress import Progress, Tally
+from paizhuo.lessons.sources import sources
+
+
+class Mark(NamedTuple):
+    rule: str
+    exercises: int
+    done: int
+    attempts: int
+    wrong: int
+    hints: int
+    answers: int
+    stars: int
+
+
+@cache
+def _syllabus() -> Counter[str]:
+    """How many things there are to do under each rule, and under each notebook's own id."""
+    by_rule = Counter(exercise.rule for stage in stages().values() for exercise in stage)
+    totals = Counter(dict(sorted(by_rule.items())))
+    for source in sources().values():
+        totals[source.id] = len(source.quizzes) + len(source.tasks)
+    return +totals
+
+
+def marks(progress: Progress) -> Iterator[Mark]:
+    """A mark for every rule, touched or not, and then for whatever else the learner has done."""
+    by_rule: defaultdict[str, list[Tally]] = defaultdict(list, {rule: [] for rule in _syllabus()})
+    for tally in sorted(progress.items.values(), key=lambda tally: tally.rule):
+        by_rule[tally.rule].append(tally)
+    for rule, tallies in by_rule.items():
+        yield Mark(
+            rule,
+            exercises=max(_syllabus()[rule], len(tallies)),
+            done=sum(tally.done for tally in tallies),
+            attempts=sum(tally.right + tally.wrong for tally in tallies),
+            wrong=sum(tally.wrong for tally in tallies),
+            hints=sum(tally.hints for tally in tallies),
+            answers=sum(tally.answers for tally in tallies),
+            stars=sum(tally.stars for tally in tallies),
+        )

@@ -1,0 +1,55 @@
+"""`paizhuo learn`: put the course in a folder, and open it."""
+
+from pathlib import Path
+
+from paizhuo.engine import Problem
+from paizhuo.p2p.home import home
+from paizhuo.widgets import server
+from paizhuo.widgets.course.building import START, Edition
+from paizhuo.widgets.words import LANGUAGES, Words, default_language
+
+
+def _create(path: Path, text: str) -> bool:
+    """Write a file unless there is one of that name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(text.encode())
+    except BaseException:
+        # Half a file would be kept for ever as the learner's own.
+        path.unlink()
+        raise
+    return True
+
+
+def copy(folder: Path) -> list[Path]:
+    """Add what the folder lacks of the course, and return the new files."""
+    added = []
+    try:
+        for language in LANGUAGES:
+            for name, text in Edition(language).files():
+                if _create(path := folder / language / name, text):
+                    added.append(path)
+    except OSError as error:
+        raise Problem("course.error.folder", folder=str(folder), why=error.strerror) from error
+    return added
+
+
+def learn(folder: Path | None, browser: bool, copy_only: bool) -> int:
+    """Copy the course and serve it until Ctrl+C. Returns the command's exit code."""
+    folder = (folder or home() / "lessons").absolute()
+    words = Words(default_language())
+    added = sum(path.suffix == ".ipynb" for path in copy(folder))
+    start = f"{words.language}/{START}.ipynb"
+    key = "course.learn.copied" if added else "course.learn.complete"
+    print(words(key, count=added, folder=str(folder)), flush=True)
+    if copy_only:
+        print(words("course.learn.open", file=str(folder / start)))
+        return 0
+    # Kernels run in other folders, where a relative path would mean something else.
+    settings = {"PAIZHUO_HOME": str(home())}
+    return server.attend(server.lab(folder, start, settings), browser)

@@ -1,0 +1,225 @@
+"""A table that sets one exercise at a time: try, see what follows, take a hint, see the answer."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from paizhuo.engine import Event, Problem, five_elements
+from paizhuo.engine.five_elements.moves import read_moves
+from paizhuo.engine.games import find_game
+from paizhuo.lessons import judge
+from paizhuo.lessons.exercises import Exercise
+from paizhuo.lessons.probes import Answer
+from paizhuo.lessons.progress import Outcome
+from paizhuo.lessons.sources import Text
+from paizhuo.widgets.board import Board
+from paizhuo.widgets.board.games import felt
+from paizhuo.widgets.board.markup import Child, Node, button, flags, h
+from paizhuo.widgets.board.pieces import card, notice, say
+from paizhuo.widgets.course.panel import STYLE, entry, push, seat_names
+from paizhuo.widgets.course.prose import localised
+from paizhuo.widgets.words import Words
+
+
+class Trainer(Board):
+    """`exercise` is the one on show, and `attempt` the present try at it.
+
+    Its controls are the board's, `answer:VALUE` or `number` and `check`, and `retry`, `hint`,
+    `reveal` and `next`.
+    """
+
+    _css = STYLE
+
+    def __init__(self, first: Exercise) -> None:
+        self._problem: Problem | None = None
+        super().__init__(first.game, free=True)
+        self.names = seat_names(Words(self.language))
+        self.on_move(self._played)
+        self._set(first)
+
+    # What a series of exercises defines.
+
+    def _bar(self, words: Words) -> Child:
+        raise NotImplementedError
+
+    def _onward(self, words: Words) -> Child:
+        """What follows a right answer."""
+        raise NotImplementedError
+
+    def _record(self, outcome: Outcome) -> None:
+        raise NotImplementedError
+
+    # What the learner does.
+
+    def _refuse(self, problem: Problem) -> None:
+        self._problem = problem
+
+    def _set(self, exercise: Exercise) -> None:
+        self.exercise = exercise
+        self._solution = judge.solution(exercise) if exercise.ask else None
+        self._told = judge.told(exercise)
+        self._slips = 0
+        self._hinted = False
+        self._revealed: list[Event | str] = []
+        self._stage.game = find_game(exercise.game)
+        self._retry()
+
+    def _retry(self) -> None:
+        self.attempt = judge.Attempt(self.exercise)
+        self._typed, self._problem = "", None
+        self._given: Answer | None = None
+        self._show()
+
+    def _show(self) -> None:
+        attempt, exercise = self.attempt, self.exercise
+        self._stage.aids = exercise.aids or attempt.right is True
+        view = None if exercise.covered and not attempt.right else attempt.scene.view
+        playable = not exercise.ask and attempt.right is None
+        self.show(view, attempt.scene.events, fresh=True, playable=playable)
+
+    def _played(self, move: Any) -> None:
+        self.attempt.play(move)
+        self._judged()
+
+    def _answer(self, given: Answer) -> None:
+        self.attempt, self._given = judge.Attempt(self.exercise), given
+        self.attempt.answer(given)
+        self._judged()
+
+    def _type(self, text: str) -> None:
+        self._typed = text
+
+    def _judged(self) -> None:
+        if self.attempt.right is not None:
+            self._record("right" if self.attempt.right else "wrong")
+            self._slips += not self.attempt.right
+        if self._slips > 1 and not self.attempt.right and not self._hinted:
+            self._hint()
+        self._show()
+
+    def _hint(self) -> None:
+        self._hinted = True
+        self._record("hint")
+
+    def _reveal(self) -> None:
+        if self._solution:
+            self._revealed = [self._wording(answer) for answer in self._solution.right]
+        else:
+            ways = [moves for moves, right in judge.lines(self.exercise) if right]
+            self._revealed = [self._narration(moves) for moves in ways]
+        self._retry()
+        self._record("answer")
+
+    def _wording(self, answer: Answer) -> Event:
+        assert self._solution
+        form = self._solution.form
+        key = self.exercise.game if form == "card" else answer if form == "yes-no" else form
+        return Event(f"exercise.option.{key}", {"value": answer})
+
+    def _narration(self, moves: Sequence[Any]) -> Event:
+        attempt, labels = judge.Attempt(self.exercise), []
+        for move in moves:
+            labels.append(attempt.scene.view.label(move))
+            attempt.play(move)
+        story = labels[0]
+        for label in labels[1:]:
+            story = Event("exercise.then", {"first": story, "second": label})
+        return story
+
+    # What the learner sees.
+
+    def _text(self, words: Words, text: Text | Event) -> Child:
+        return localised(text, self.language) if isinstance(text, Text) else say(words, text)
+
+    def _plays(self, words: Words, size: str) -> Child:
+        """The plays that led to a Five Elements position."""
+        moves = list(read_moves(self.exercise.position.get("run", "")))
+        shown: list[Child] = []
+        for move in moves:
+            cards: Child = h("span", "minis", [card(words, face, size) for face in move.cards])
+            named = move.named and words("exercise.naming", card=move.named)
+            lone = move == five_elements.DRAW and words("exercise.penalty")
+            shown += [h("span", "", "→", aria_hidden=True), cards, named, lone]
+        return len(moves) > 1 and h("div", "lesson-run", shown[1:])
+
+    def _question(self, words: Words) -> Child:
+        """Where the learner answers, in place of the table's own buttons."""
+        solution = self._solution
+        if solution is None or self.attempt.right:
+            return None
+        if solution.form == "number":
+            check = push("check", self._check, words("exercise.check"), "primary")
+            label = words("exercise.your-answer")
+            return entry("number", label, self._typed, self._type, check, size=6, maxlength=12)
+        return h("div", "row", [self._option(words, option) for option in solution.options])
+
+    def _check(self) -> None:
+        self._answer(judge.read_number(self._typed))
+
+    def _option(self, words: Words, option: Answer) -> Node:
+        label = h("span", "sentence", say(words, self._wording(option)))
+        classes = f"button lesson-option {flags(missed=option == self._given)}"
+        return button(f"answer:{option}", partial(self._answer, option), classes, label)
+
+    def _verdict(self, words: Words) -> Child:
+        attempt = self.attempt
+        if attempt.right is None:
+            return None
+        story = [h("li", "", say(words, line)) for line in attempt.story]
+        if attempt.right:
+            title, reason = words("exercise.right"), self._text(words, self.exercise.hint)
+        else:
+            refused = any(isinstance(line, Problem) for line in attempt.remarks)
+            key = "not-that" if self._solution else "refused" if refused else "missed"
+            title = words(f"exercise.{key}")
+            rule = Event(f"exercise.reason.{attempt.rule}")
+            reason = say(words, Event("exercise.rule", {"reason": rule}))
+        return h(
+            "div",
+            f"lesson-verdict {flags(wrong=not attempt.right)}",
+            h("strong", "good" if attempt.right else "bad", title),
+            bool(story) and h("ul", "lesson-story", story),
+            h("p", "quiet", reason),
+        )
+
+    def _help(self, words: Words) -> Child:
+        if self.attempt.right:
+            return h("div", "row", self._onward(words))
+        hint = [h("strong", "", words("exercise.hint-is")), self._text(words, self.exercise.hint)]
+        ways = [h("li", "", h("span", "sentence", say(words, way))) for way in self._revealed]
+        title = h("strong", "", words("exercise.answer-is", count=len(ways)))
+        again = self.attempt.right is False and not self._solution
+        retry = push("retry", self._retry, words("exercise.retry"), "primary", focus=True)
+        return [
+            self._hinted and h("p", "notice", hint),
+            bool(ways) and h("div", "notice", title, h("ul", "", ways)),
+            h(
+                "div",
+                "row",
+                again and retry,
+                not self._hinted and push("hint", self._hint, words("board.hint")),
+                self._hinted
+                and not ways
+                and push("reveal", self._reveal, words("exercise.reveal")),
+            ),
+        ]
+
+    def _content(self) -> tuple[str, Child]:
+        words, stage = Words(self.language, self.names), self._stage
+        covered = stage.view is None
+        # The table's own account is of a turn that the exercise will never reach.
+        prompt = None if stage.playable else (covered and self._plays(words, "")) or h("span")
+        side = h(
+            "div",
+            "panel lesson-box",
+            h("h3", "heading", words(self.exercise.rule)),
+            [h("p", "", say(words, event)) for event in self._told],
+            h("p", "lesson-task", self._text(words, self.exercise.task)),
+            not covered and self._plays(words, "mini"),
+            self._question(words),
+            notice(words, self._problem),
+            h("div", "", self._verdict(words), role="status", data_key="verdict"),
+            self._help(words),
+        )
+        table = h("div", "lesson-table compact", felt(stage, self.language, prompt))
+        return "", h("div", "lesson", h("div", "row lesson-bar", self._bar(words)), side, table)
