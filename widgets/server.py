@@ -24,7 +24,7 @@ from paizhuo.widgets.words import Words, default_language
 LOOPBACK = "127.0.0.1"
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 _SECONDS_TO_START = 120
-_SECONDS_TO_END = 20
+_SECONDS_TO_END = 10
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from support.browser import control, menu, press, run_all
+from support.browser import control, menu, press, run_all, wait_for_kernel
 from support.clicks import choose, play_to_the_end
 
 CELL = "from paizhuo.widgets import lobby\nroom = lobby()\nroom.pace = 0\nroom"
@@ -68,3 +68,4 @@ def test_two_browsers_on_their_own_kernels_play_both_games(lab, new_page):
     menu(bo, "Kernel", "kernelmenu:restart")
     bo.locator(".jp-Dialog .jp-mod-accept").click()
     expect(bo.get_by_text("Python is not answering")).to_be_visible()
+    wait_for_kernel(bo)

@@ -67,16 +67,21 @@ def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, g
         assert page.evaluate(TROUBLES) == [], (width, height)
 
 
-def test_a_move_by_touch_with_controls_that_have_names(new_page):
-    board, made = Board("five-elements"), []
-    board.on_move(made.append)
-    board.show(POSITIONS["five-elements"]().view(0))
-    page = new_page(viewport={"width": 768, "height": 1024}, has_touch=True)
+def test_a_move_by_touch_on_named_controls_flies_from_its_seat(new_page):
+    board, dealer = Board("five-elements"), POSITIONS["five-elements"]()
+    board.on_move(lambda move: (dealer.act(0, move), board.show(dealer.view(0))))
+    board.show(dealer.view(0))
+    page = new_page(
+        viewport={"width": 768, "height": 1024}, has_touch=True, reduced_motion="no-preference"
+    )
     show(page, board)
     page.get_by_role("button", name="taiji").tap()
     expect(control(page, "card:taiji")).to_have_attribute("aria-pressed", "true")
     play = page.get_by_role("button", name="Play taiji")
     assert play.bounding_box()["height"] >= 44
+    page.evaluate("flown = []; Element.prototype.animate = function () { flown.push(this) }; 0")
     play.tap()
     expect(play).to_have_count(0)
-    assert list(map(str, made)) == ["taiji"]
+    assert page.evaluate("flown.map((card) => [card.title, card.dataset.from])") == [
+        ["taiji", "seat-0"]
+    ]

@@ -14,7 +14,7 @@ from paizhuo.widgets import explain
 from paizhuo.widgets.room import preferences
 from paizhuo.widgets.room.room import Room
 from paizhuo.widgets.room.viewer import Recording, Replay
-from paizhuo.widgets.words import Words, default_language
+from paizhuo.widgets.words import Words
 
 _current: Room | None = None
 
@@ -43,7 +43,7 @@ def _explained(language: str | None) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        problem.add_note(explain(problem, language=language))
+        problem.add_note(explain(problem, language=language or preferences.language()))
         raise
 
 
@@ -64,9 +64,8 @@ def _opening(opener: Callable[..., Table], language: str | None, options: Option
 
 
 def _named(name: str | None, language: str | None) -> str:
-    saved = preferences.load()
-    words = Words(language or saved.language or default_language())
-    return (saved.name or words("room.unnamed")) if name is None else name
+    words = Words(language or preferences.language())
+    return (preferences.load().name or words("room.unnamed")) if name is None else name
 
 
 def play(

@@ -69,11 +69,20 @@ class Home(Screen):
             players=saved.players,
             time=f"{datetime.fromtimestamp(saved.modified):%Y-%m-%d %H:%M}",
         )
+        title = game_title(words, saved.game)
+        if saved.name:
+            title = words("room.saved.as", game=title, name=saved.name)
         resume = partial(Table.resume, saved, pace=self.room.pace)
+
+        def leave() -> None:
+            room = self.room
+            room.work("room.busy.closing", lambda: resume().leave(), lambda _: room.turn_to())
+
         return h(
             "li",
             "",
-            h("div", "", h("strong", "", game_title(words, saved.game)), h("p", "quiet", about)),
+            h("div", "", h("strong", "", title), h("p", "quiet", about)),
+            self.button(f"forget:{saved.path.stem}", self.confirming("leave", leave), "danger"),
             self.button(
                 f"resume:{saved.path.stem}",
                 partial(self.room.enter, "room.busy.resuming", resume),

@@ -21,21 +21,13 @@ def menu(live: "Live") -> tuple[str, Child]:
         about = h("div", "quiet", words(f"room.do.{name}.about"))
         return h("li", "", live.button(name, action, classes, disabled=off), about)
 
-    def grave(name: str, action: Callable[[], object]) -> Node:
-        """What cannot be taken back is asked twice."""
-
-        def sure() -> tuple[str, Child]:
-            about = h("p", "", live.words(f"room.do.{name}.about"))
-            return live.words(f"room.do.{name}"), [about, live.button("confirm", action, "danger")]
-
-        return item(name, partial(room.ask, sure), "danger")
-
     seated = bool(status.seats)
     items = [
         seated and item("stop", partial(live.do, table.stop), off=status.stopping),
         item("step-away", room.rise),
-        seated and grave("resign", partial(live.do, table.resign)),
-        grave("leave", partial(room.rise, for_good=True)),
+        seated
+        and item("resign", live.confirming("resign", partial(live.do, table.resign)), "danger"),
+        item("leave", live.confirming("leave", partial(room.rise, for_good=True)), "danger"),
     ]
     return words("room.do.menu"), h(
         "div",

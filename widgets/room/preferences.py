@@ -1,5 +1,6 @@
 """What a person need not say twice. Losing it does no harm, so no fault here is an error."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from paizhuo.p2p.home import home
+from paizhuo.widgets.words import default_language
 
 PACES = {"slow": 1.6, "normal": 0.9, "fast": 0.4, "instant": 0.0}
 """Seconds for which each move stays on show."""
@@ -30,6 +32,11 @@ def load() -> Preferences:
         return msgspec.json.decode(_path().read_bytes(), type=Preferences)
     except (OSError, msgspec.DecodeError):
         return Preferences()
+
+
+def language() -> str:
+    """`PAIZHUO_LANG` outweighs the last choice, and that outweighs the locale."""
+    return (None if os.environ.get("PAIZHUO_LANG") else load().language) or default_language()
 
 
 def remember(**changes: object) -> None:

@@ -7,17 +7,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.home import home
 from paizhuo.widgets.board.markup import Child, control, h
-from paizhuo.widgets.room.screen import Screen, section
+from paizhuo.widgets.room.screen import Screen, game_title, section
 from paizhuo.widgets.room.viewer import Recording, Replay, start_replay
+from paizhuo.widgets.words import Words
 
 if TYPE_CHECKING:
     from paizhuo.widgets.room.room import Room
 
 LISTED = 30
+
+
+def _title(words: Words, path: Path) -> str:
+    """A record's name starts with its game, unless someone has renamed it."""
+    return game_title(words, next(filter(path.stem.startswith, GAMES), path.stem))
 
 
 def _read_upload(content: bytes) -> Recording:
@@ -43,8 +50,8 @@ class Records(Screen):
             h(
                 "li",
                 "",
-                h("strong", "", f"{datetime.fromtimestamp(saved):%Y-%m-%d %H:%M}"),
-                h("div", "quiet path", path.stem),
+                h("div", "", h("strong", "", _title(words, path))),
+                h("span", "quiet", f"{datetime.fromtimestamp(saved):%Y-%m-%d %H:%M}"),
                 self.button(f"replay:{path.stem}", partial(start_replay, self.room, path)),
             )
             for saved, path in self._latest

@@ -44,7 +44,7 @@ class Room(Surface):
         self._live: Live | None = None
         self._screens: list[Screen] = [Home(self)]
         self._job: Event | None = None
-        super().__init__(language or saved.language, saved.theme, saved.large)
+        super().__init__(language or preferences.language(), saved.theme, saved.large)
         if table:
             self.sit(table)
 

@@ -42,6 +42,15 @@ class Screen(ABC):
         label = self.words(f"room.do.{name.partition(':')[0]}")
         return button(name, action, f"button {classes}", label, **attributes)
 
+    def confirming(self, name: str, action: Callable[[], object]) -> Callable[[], None]:
+        """What cannot be taken back is asked twice."""
+
+        def dialog() -> tuple[str, Child]:
+            about = h("p", "", self.words(f"room.do.{name}.about"))
+            return self.words(f"room.do.{name}"), [about, self.button("confirm", action, "danger")]
+
+        return partial(self.room.ask, dialog)
+
 
 class Form:
     """Fields, with what has been typed into them."""

@@ -76,7 +76,7 @@ class Setup(Screen):
         ]
         return h(
             "form",
-            "column panel",
+            "column wide panel",
             h("div", "games", map(self._game_button, GAMES.values())),
             h("div", "fields", fields),
             h("h2", "heading", words("room.house-rules")),

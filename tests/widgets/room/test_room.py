@@ -1,10 +1,13 @@
 import re
+from typing import get_args
 
 import pytest
 
 from paizhuo.lessons.cheats import CHEATS
 from paizhuo.p2p import Table, saved_tables, verify
+from paizhuo.p2p.core import messages
 from paizhuo.p2p.dishonest import CheatingTable
+from paizhuo.widgets.words import Words
 from support.room import faces, fill, move, nodes, play_hand, press, until
 
 
@@ -37,7 +40,7 @@ def test_two_rooms_meet_agree_play_and_stop_by_their_controls(new_room):
     press(bo, "sit")
     until(lambda: "agree" in bo.controls)
     assert "每胡点数 20" in bo.text
-    assert "普通机器人，Ann运行" in bo.text
+    assert "Ann的普通机器人" in bo.text
     press(bo, "agree")
     press(ann, "agree")
     dealt(ann)
@@ -200,7 +203,7 @@ def test_the_timer_shows_and_resigning_ends_the_match(new_room):
     assert len(room.table.status.results) == 1
 
 
-def test_every_screen_of_a_match_is_chinese(new_room):
+def test_every_screen_of_a_match_is_chinese(new_room, monkeypatch):
     room = new_room()
     press(room, "language", "zh-Hant")
 
@@ -225,4 +228,25 @@ def test_every_screen_of_a_match_is_chinese(new_room):
     check("inspect")
     check(*[name for name in room.controls if name.startswith("step:")])
     check("close", "scores", "replay", "forward", "last", "back", "lobby")
+    assert new_room().language == "en"
+    monkeypatch.delenv("PAIZHUO_LANG")
     assert new_room().language == "zh-Hant"
+
+
+def test_an_unfinished_table_can_be_given_up_from_the_lobby(new_room):
+    with hosted(bots=["easy"]) as table:
+        table.agree()
+        table.wait(timeout=120)
+    room = new_room()
+    press(room, f"forget:{table.journal.stem}")
+    assert saved_tables()
+    press(room, "confirm")
+    until(lambda: "bots" in room.controls and "Unfinished" not in room.text)
+    assert saved_tables() == []
+
+
+def test_the_inspector_has_a_name_for_every_part_of_every_message():
+    kinds = [messages.Message, *get_args(messages.Body)]
+    parts = {part for kind in kinds for part in kind.__struct_fields__} - {"body", "seat", "step"}
+    assert "dispute" in parts
+    assert all(Words("en")(f"room.part.{part}") for part in parts)
