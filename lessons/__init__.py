@@ -1,1 +1,1 @@
-"""The course: exercises, labs and saved progress."""
+"""The course: its notebooks' sources, its exercises and their judge, and saved progress."""

@@ -27,7 +27,10 @@ def _syllabus() -> Counter[str]:
     by_rule = Counter(exercise.rule for stage in stages().values() for exercise in stage)
     totals = Counter(dict(sorted(by_rule.items())))
     for source in sources().values():
-        totals[source.id] = len(source.quizzes) + len(source.tasks)
+        # Each kind of practice has a row of its own.
+        practice = source.track == "practice"
+        totals.update([*source.tasks] if practice else [source.id] * len(source.tasks))
+        totals[source.id] += len(source.quizzes)
     return +totals
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from paizhuo.engine import Event, Problem, five_elements
+from paizhuo.engine import Event, Problem
 from paizhuo.engine.five_elements.moves import read_moves
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import judge
@@ -138,8 +138,7 @@ class Trainer(Board):
         for move in moves:
             cards: Child = h("span", "minis", [card(words, face, size) for face in move.cards])
             named = move.named and words("exercise.naming", card=move.named)
-            lone = move == five_elements.DRAW and words("exercise.penalty")
-            shown += [h("span", "", "→", aria_hidden=True), cards, named, lone]
+            shown += [h("span", "", "→", aria_hidden=True), cards, named]
         return len(moves) > 1 and h("div", "lesson-run", shown[1:])
 
     def _question(self, words: Words) -> Child:
@@ -208,12 +207,15 @@ class Trainer(Board):
         words, stage = Words(self.language, self.names), self._stage
         covered = stage.view is None
         # The table's own account is of a turn that the exercise will never reach.
-        prompt = None if stage.playable else (covered and self._plays(words, "")) or h("span")
+        prompt: Child = None if stage.playable else h("span")
+        told = [h("p", "", say(words, event)) for event in self._told]
+        if covered:
+            prompt, told = self._plays(words, "") or told or None, []
         side = h(
             "div",
             "panel lesson-box",
             h("h3", "heading", words(self.exercise.rule)),
-            [h("p", "", say(words, event)) for event in self._told],
+            told,
             h("p", "lesson-task", self._text(words, self.exercise.task)),
             not covered and self._plays(words, "mini"),
             self._question(words),

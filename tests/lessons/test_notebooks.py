@@ -1,0 +1,80 @@
+"""Every notebook that a learner gets, whichever track it belongs to."""
+
+import os
+import re
+from xml.etree import ElementTree
+
+import nbformat
+import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbclient import NotebookClient
+
+from paizhuo.lessons.sources import read, sources
+from paizhuo.widgets.course.launch import copy
+from paizhuo.widgets.words import LANGUAGES
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("course")
+    copy(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def kernel(folder):
+    """One for all the notebooks, since starting it costs more than running them."""
+    manager = AsyncKernelManager(connection_file=str(folder / "kernel.json"))
+    own = {name: str(folder / name.lower()) for name in ("PAIZHUO_HOME", "IPYTHONDIR")}
+    run_sync(manager.start_kernel)(cwd=str(folder / "en"), env=os.environ | own)
+    yield manager
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+def load(folder, language, name):
+    return nbformat.read(folder / language / f"{name}.ipynb", as_version=4)
+
+
+@pytest.mark.parametrize("name", sources())
+def test_it_runs(folder, kernel, name):
+    notebook = load(folder, "en", name)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    client = NotebookClient(notebook, km=kernel, timeout=300, startup_timeout=300)
+    try:
+        client.execute()
+    finally:
+        client.kc.stop_channels()
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [o for cell in cells for o in cell.outputs if o.output_type == "error"] == []
+    for cell in (cell for cell in cells if re.search(r"^course\.(?!record)", cell.source, re.M)):
+        assert "application/vnd.jupyter.widget-view+json" in cell.outputs[-1].data, cell.source
+
+
+@pytest.mark.parametrize("name", sources())
+def test_each_language_has_the_same_code_and_no_broken_link(folder, name):
+    code, prose = set(), set()
+    for language in LANGUAGES:
+        notebook = load(folder, language, name)
+        nbformat.validate(notebook)
+        assert not any(cell.get("outputs") for cell in notebook.cells)
+        code.add(tuple(cell.source for cell in notebook.cells if cell.cell_type == "code"))
+        text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        prose.add(text)
+        for link in re.findall(r"\]\(([^)#]+)\)", text):
+            target = folder / language / link
+            assert target.is_file(), link
+            if target.suffix == ".svg":
+                ElementTree.parse(target)
+    assert (len(code), len(prose)) == (1, len(LANGUAGES))
+
+
+def test_traditional_keeps_the_games_terms(folder):
+    text = "".join(path.read_text("utf-8") for path in (folder / "zh-Hant").glob("[ec]*.ipynb"))
+    assert all(term in text for term in ("相生相克", "反克", "車馬炮", "吃、碰、槓", "十胡"))
+    assert not set("剋砲喫衚鬍") & set(text)
+
+
+def test_prose_in_one_language_only_is_refused():
+    with pytest.raises(ValueError, match="Alone"):
+        read("trust-9-x", "%% en\nAlone\n%% code\n1\n")

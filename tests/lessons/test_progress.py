@@ -1,0 +1,98 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from paizhuo.engine import Problem
+from paizhuo.lessons.progress import Store, Tally, read
+
+KEPT = Path(__file__).with_name("progress-1.json")
+
+
+def test_the_first_format_opens_and_can_be_added_to(home):
+    """The file is as version 1 wrote it. It must never be edited."""
+    home.mkdir()
+    (home / "progress.json").write_bytes(KEPT.read_bytes())
+    Store.here().record("practice-hu", "right", rule="practice-hu")
+    progress = Store.here().load()
+    assert (progress.name, progress.learner) == ("学生甲", "5f0c2a9e41d7b386")
+    assert progress.items["practice-hu"].right == 8
+    fire = progress.items["five-elements.cycles/fire"]
+    assert fire == Tally("five-elements.cycles", 1, 2, 1, 1, done=True, stars=1)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "stars"),
+    [
+        ("right", 3),
+        ("wrong right", 2),
+        ("hint right", 2),
+        ("hint answer right right", 1),
+        ("right wrong answer right", 3),
+        ("wrong hint answer", 0),
+    ],
+)
+def test_the_first_right_answer_earns_the_stars(outcomes, stars):
+    for outcome in outcomes.split():
+        Store.here().record("item", outcome, rule="rule")
+    tally = Store.here().load().items["item"]
+    assert (tally.stars, tally.done) == (stars, stars > 0)
+
+
+def test_kernels_that_save_at_once_lose_nothing():
+    script = """
+from paizhuo.lessons.progress import Store
+print(flush=True), input()
+for _ in range(25):
+    Store.here().record("item", "wrong", rule="rule")
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    kernels = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)]
+    for kernel in kernels:
+        kernel.stdout.readline()
+    for kernel in kernels:
+        kernel.stdin.write(b"\n")
+        kernel.stdin.flush()
+    for kernel in kernels:
+        kernel.communicate()
+    assert Store.here().load().items["item"].wrong == 75
+
+
+def test_a_name_is_tidied_and_must_be_there():
+    Store.here().rename("  Ann\u3000 Lee\u200b\n")
+    for name in (" ", "x" * 61):
+        with pytest.raises(Problem, match="error.name"):
+            Store.here().rename(name)
+    assert Store.here().load().name == "Ann Lee"
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: text.replace('"wrong": 2', '"wrong": -2'), "damaged"),
+        (lambda text: text.replace('"items"', '"things"'), "damaged"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: '{"cells": []}', "foreign"),
+        (lambda text: text + " " * 1_000_000, "foreign"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_and_kept(home, change, fault):
+    home.mkdir()
+    path, text = home / "progress.json", change(KEPT.read_text("utf-8"))
+    path.write_text(text, "utf-8")
+    with pytest.raises(Problem) as raised:
+        Store.here().record("item", "right", rule="rule")
+    assert (raised.value.code, raised.value.params["file"]) == (f"course.error.{fault}", str(path))
+    assert Store.here().set_aside().read_text("utf-8") == text
+    assert Store.here().load().items == {}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_notepad_saved_again_is_the_same(tmp_path, encoding):
+    path = tmp_path / "again.json"
+    path.write_text(KEPT.read_text("utf-8"), encoding, newline="\r\n")
+    assert read(path) == read(KEPT)

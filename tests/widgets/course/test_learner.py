@@ -1,0 +1,104 @@
+"""Copying the course, and the pages' name, map, quiz and export."""
+
+import time
+
+import ipywidgets
+import pytest
+
+from paizhuo.engine import Problem
+from paizhuo.lessons.progress import Store, read
+from paizhuo.widgets import course, draw
+from paizhuo.widgets.course.launch import learn
+
+
+def test_learn_adds_only_what_is_missing(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PAIZHUO_LANG", "zh-Hans")
+    folder = tmp_path / "我的 课程"
+    assert learn(folder, browser=False, copy_only=True) == 0
+    assert str(folder / "zh-Hans" / "start-1-here.ipynb") in capsys.readouterr().out
+    worked, lost = (folder / "en" / f"{n}.ipynb" for n in ("start-1-here", "elements-1-wheel"))
+    original = lost.read_bytes()
+    worked.write_bytes(b"my work")
+    lost.unlink()
+    learn(folder, browser=False, copy_only=True)
+    assert (worked.read_bytes(), lost.read_bytes()) == (b"my work", original)
+    assert " 1 个" in capsys.readouterr().out
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(Problem, match="error.folder"):
+        learn(tmp_path / "file", browser=False, copy_only=True)
+
+
+def test_widgets_speak_the_language_of_the_notebooks_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PAIZHUO_LANG", "en")
+    (tmp_path / "zh-Hant").mkdir()
+    monkeypatch.chdir(tmp_path / "zh-Hant")
+    assert "你叫什麼名字" in course.begin("elements-1-wheel").text
+    assert "金色的按鈕" in course.exercises("first-move").text
+
+
+def named(name):
+    welcome = course.begin("start-1-here")
+    welcome.press("name", name)
+    welcome.press("save")
+    return welcome
+
+
+def test_the_name_is_asked_once():
+    assert "Type a name" in named(" ").text
+    named("Ann")
+    later = course.begin("colours-1-cards")
+    assert later.controls == ["rename"] and "Ann" in later.text
+
+
+def test_the_map_follows_work_in_other_notebooks():
+    overview = course.overview()
+    assert "(elements-1-wheel.ipynb)** &ensp;□□□□□□□□ 0/11 &ensp;**← next**" in overview.text
+    course.exercises("first-move").play("earth")
+    deadline = time.monotonic() + 60
+    while "1/11" not in overview.text and time.monotonic() < deadline:
+        time.sleep(0.05)
+    overview.close()
+    assert "■□□□□□□□ 1/11 &ensp;★ 3" in overview.outputs[0]["data"]["text/markdown"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "shown"), [("<b>", "&lt;b&gt;"), (draw("fire", language="en"), "pz-face-fire")]
+)
+def test_a_quiz_shows_nothing_until_a_guess_is_made(seen, shown):
+    quiz = course.quiz("elements-on-metal", see=lambda: seen)
+    assert len(quiz.children) == 1 and "You never match" not in quiz.card.text
+    quiz.card.press("option:1")
+    assert "Not quite" in quiz.card.text and quiz.card.controls == []
+    assert shown in quiz.children[1].value
+    tally = Store.here().load().items["elements-on-metal"]
+    assert (tally.rule, tally.wrong, tally.done) == ("elements-1-wheel", 1, True)
+
+
+@pytest.mark.parametrize("option", [2, 3])
+def test_a_quiz_accepts_each_right_option_and_can_show_a_widget(option):
+    widget = ipywidgets.Label()
+    quiz = course.quiz("elements-on-metal", see=lambda: widget)
+    quiz.card.press(f"option:{option}")
+    assert "Just so" in quiz.card.text and quiz.children[1] is widget
+
+
+def test_export_replaces_only_the_same_learners_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    buttons = course.hand_in()
+    buttons.press("export")
+    assert "First give your name" in buttons.text
+    named("../学生 甲")
+    buttons.press("export")
+    course.record("task", "right", rule="rule")
+    buttons.press("export")
+    first = Store.here().load()
+    buttons.press("afresh")
+    buttons.press("afresh:yes")
+    named("../学生 甲")
+    buttons.press("export")
+    assert read(tmp_path / "progress-学生-甲.json") == first
+    assert read(tmp_path / "progress-学生-甲-2.json").items == {}
+    assert read(Store.here().path.with_name("progress-1.json")) == first

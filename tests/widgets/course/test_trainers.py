@@ -1,0 +1,117 @@
+import pytest
+
+from paizhuo.lessons.exercises import stages
+from paizhuo.lessons.practice import KINDS
+from paizhuo.lessons.progress import Store, Tally
+from paizhuo.widgets import course
+from paizhuo.widgets.board import Board
+from paizhuo.widgets.words import LANGUAGES, Words
+from support.course import fail, give, right_ways
+
+
+def fail_and_solve(trainer):
+    """Go the whole way: wrong, the reason, the hint, the answer, right."""
+    assert isinstance(trainer, Board)
+    fail(trainer)
+    assert trainer.attempt.right is False
+    assert Words("en")(f"exercise.reason.{trainer.attempt.rule}") in trainer.text
+    assert "reveal" not in trainer.controls
+    trainer.press("hint")
+    trainer.press("reveal")
+    assert "Now do" in trainer.text
+    give(trainer, right_ways(trainer.exercise)[0])
+    assert trainer.attempt.right is True
+
+
+@pytest.mark.parametrize("stage", stages())
+def test_every_exercise_is_failed_and_solved_through_its_widget(stage):
+    trainer = course.exercises(stage)
+    for number, exercise in enumerate(stages()[stage], 1):
+        assert trainer.exercise is exercise
+        fail_and_solve(trainer)
+        assert Store.here().load().items[exercise.id] == Tally(exercise.rule, 1, 1, 1, 1, True, 1)
+        for way in right_ways(exercise)[1:]:
+            trainer.press(f"step:{number}")
+            give(trainer, way)
+            assert trainer.attempt.right is True
+        if "next" in trainer.controls:
+            trainer.press("next")
+    assert "All done here" in trainer.text
+
+
+def test_a_wrong_move_is_played_out():
+    trainer = course.exercises("bluffs")
+    trainer.play("taiji")
+    assert "It was a bluff" in trainer.text
+    assert len(trainer.view.cards) == 5 - 1 + 8
+    trainer.press("retry")
+    assert len(trainer.view.cards) == 5
+
+
+def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks():
+    trainer = course.exercises("insults")
+    trainer.play("stop")
+    assert trainer.attempt.rule == "five-elements.fire"
+    assert "You may stop for free only just after playing fire" in trainer.text
+
+
+def test_a_second_slip_brings_the_hint():
+    trainer = course.exercises("wheel")
+    fail(trainer)
+    assert "Trees need watering" not in trainer.text
+    fail(trainer)
+    assert "Trees need watering" in trainer.text
+
+
+def test_a_table_that_would_show_the_answer_is_covered_until_it_is_given():
+    trainer = course.exercises("pot")
+    give(trainer, 5)
+    assert trainer.view is None
+    give(trainer, 6)
+    assert trainer.view.pot == 6
+
+
+def test_what_is_no_number_is_no_attempt():
+    trainer = course.exercises("pot")
+    give(trainer, "six")
+    assert "Type a whole number" in trainer.text
+    assert Store.here().load().items == {}
+
+
+def test_a_new_kernel_opens_at_the_first_exercise_not_done():
+    course.exercises("wheel").play("water")
+    again = course.exercises("wheel")
+    assert again.exercise.id == "five-elements.cycles/fire"
+    assert "Exercise 1: 3 stars" in again.text
+
+
+def test_a_lesson_goes_on_when_progress_cannot_be_saved(home):
+    home.mkdir()
+    (home / "progress.json").write_text("{", "utf-8")
+    trainer = course.exercises("first-move")
+    trainer.play("earth")
+    assert "not being saved" in trainer.text and "All done here" in trainer.text
+    assert (home / "progress.json").read_text("utf-8") == "{"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_practice_goes_on(kind):
+    trainer = course.practice(2009, kind)
+    fail_and_solve(trainer)
+    for _ in range(3):
+        trainer.press("next")
+        give(trainer, right_ways(trainer.exercise)[-1])
+    assert "Question 4 · right at the first try: 3" in trainer.text
+    assert Store.here().load().items[f"practice-{kind}"].right == 4
+
+
+def test_a_class_with_one_seed_gets_one_question_in_any_language(monkeypatch):
+    trainers = []
+    for language in LANGUAGES:
+        monkeypatch.setenv("PAIZHUO_LANG", language)
+        trainers.append(trainer := course.practice())
+        trainer.press("kind", "settle")
+        trainer.press("seed", "七班")
+        trainer.press("start")
+    assert trainers[0].exercise == trainers[1].exercise == trainers[2].exercise
+    assert "基本扣點" in trainers[2].text
