@@ -120,7 +120,7 @@ class Table:
             sitters.append(bot_sitter(game, bot, sitters, own))
         taken = {table._station.held.journal.profile.number for table in list(cls._open)}
         if options.get("lan", True):
-            taken |= {it.number for it in discovery.announced(_listen(options), 0.5)}
+            taken |= discovery.numbers_in_use(_listen(options))
         secret = os.urandom(32)
         profile = Profile(
             secret=secret,

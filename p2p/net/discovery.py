@@ -6,10 +6,17 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import zeroconf
-from zeroconf import InterfaceChoice, IPVersion, ServiceBrowser, ServiceInfo, Zeroconf
+from zeroconf import (
+    DNSQuestionType,
+    InterfaceChoice,
+    IPVersion,
+    ServiceBrowser,
+    ServiceInfo,
+    Zeroconf,
+)
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.net.addresses import EVERYWHERE, listen_address, may_dial, split_address
@@ -17,6 +24,8 @@ from paizhuo.p2p.net.tls import probe
 
 SERVICE = "_paizhuo._tcp.local."
 PROBE_SECONDS = 2
+ANSWER_SECONDS = 1.4
+"""A table that has just answered someone else waits over a second to answer again."""
 MOST = 128
 """Announcements followed up in one search."""
 FAULTS = OSError, RuntimeError, zeroconf.Error
@@ -84,12 +93,15 @@ def _read(info: ServiceInfo, listen: str) -> Announcement | None:
 def _browse(listen: str, seconds: float) -> list[Announcement]:
     names: dict[str, None] = {}
     with _open(listen) as mdns:
-        with ServiceBrowser(mdns, SERVICE, [lambda name, **_: names.setdefault(name)]):
+        # Where programs share the mDNS port, a unicast answer reaches just one of them.
+        multicast = DNSQuestionType.QM
+        note = [lambda name, **_: names.setdefault(name)]
+        with ServiceBrowser(mdns, SERVICE, note, question_type=multicast):
             time.sleep(seconds)
         infos = [ServiceInfo(SERVICE, name) for name in list(names)[:MOST]]
         # An answer to browsing carries all its records, so they are nearly always at hand.
         with ThreadPoolExecutor(16) as pool:
-            whole = list(pool.map(lambda info: info.request(mdns, 500), infos))
+            whole = list(pool.map(lambda info: info.request(mdns, 500, multicast), infos))
     read = (_read(info, listen) for info, ok in zip(infos, whole, strict=True) if ok)
     return list(filter(None, read))
 
@@ -105,6 +117,16 @@ def announced(listen: str, seconds: float) -> list[Announcement]:
     with suppress(*FAULTS):
         return browse(listen, seconds)
     return []
+
+
+def numbers_in_use(listen: str) -> frozenset[int]:
+    """One look serves all the tables that a classroom opens together."""
+    return _numbers(listen, int(time.monotonic()) // 20)
+
+
+@lru_cache(1)
+def _numbers(listen: str, period: int) -> frozenset[int]:
+    return frozenset(announcement.number for announcement in announced(listen, ANSWER_SECONDS))
 
 
 def alive(announcements: list[Announcement]) -> list[Announcement]:

@@ -295,6 +295,17 @@ def test_tables_are_found_by_code_among_others_and_dead_ones_are_not_listed(tabl
     finish(ada, join(tables, ada, at=None, lan=True, auto="easy"))
 
 
+def test_every_table_on_a_shared_machine_answers_a_first_query():
+    with ExitStack() as stack:
+        keys = {os.urandom(32) for _ in range(6)}
+        for key in keys:
+            beacon = discovery.Beacon("127.0.0.1", lambda found: None)
+            stack.callback(beacon.stop)
+            beacon.announcement = discovery.Announcement(key, 8, "", 1, "", ("127.0.0.1:9",))
+        time.sleep(2)  # Past the announcements that come unasked.
+        eventually(lambda: keys <= {a.key for a in discovery.announced("127.0.0.1", 0.9)})
+
+
 def test_a_table_that_is_not_found_says_how_to_join_by_address(monkeypatch):
     monkeypatch.setattr("paizhuo.p2p.net.joining.SEARCHES", [0.1])
     with pytest.raises(TableError) as raised:
