@@ -1,0 +1,136 @@
+"""Keys, proved shuffles and the deal: beside `mentalpoker`, and beside the bare multiplications."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import mul
+from statistics import median
+from typing import Any
+from unittest.mock import patch
+
+from btclib_secp256k1 import ffi, lib
+from btclib_secp256k1.context import ctx
+
+from paizhuo.engine.four_colours.cards import DECK
+from paizhuo.engine.requests import Face
+from paizhuo.p2p.core.deck import Deck, Place, Secrets
+from paizhuo.p2p.core.steps import KeyStep, SharesStep, ShuffleStep, Step
+from paizhuo.p2p.crypto import group
+from paizhuo.p2p.crypto.shuffle import Card
+from paizhuo.widgets.bench.figures import Figure, Work, at_least, at_most, race, ratios, scaled
+
+DEALT = 81
+"""Four hands of twenty, and one more card for the dealer."""
+PUBLIC, SECRET, BASE = (
+    "secp256k1_ec_pubkey_tweak_mul",
+    "secp256k1_ecdh",
+    "secp256k1_ec_pubkey_create",
+)
+_BARE_CALLS = 2000
+
+
+def deal(peers: int, faces: Sequence[Face] = DECK, dealt: int = DEALT) -> list[list[Face]]:
+    """Each peer's cards, by the table's own steps. Every peer judges every message for itself."""
+    seats, table = range(peers), os.urandom(32)
+    secrets = [Secrets(seat, os.urandom(32)) for seat in seats]
+
+    def play(steps: Sequence[Step]) -> list[list[Any]]:
+        """Given each peer's copy of a step, what each has established from each speaker."""
+        bodies = {seat: steps[seat].speak(secrets[seat], None) for seat in steps[0].speakers}
+        return [[step.judge(*said) for said in bodies.items()] for step in steps]
+
+    keyed = Place(table, 1, 0)
+    decks = [Deck(keyed, keys) for keys in play([KeyStep(keyed, seats)] * peers)]
+    piles: Sequence[Sequence[Card]] = [deck.pile(faces) for deck in decks]
+    for seat in seats:
+        at = Place(table, 1, 1 + seat)
+        steps = [ShuffleStep(at, [seat], decks[peer].key, piles[peer]) for peer in seats]
+        piles = [pile for (pile,) in play(steps)]
+    for deck, pile in zip(decks, piles, strict=True):
+        deck.cards.update(enumerate(pile))
+    owed = {seat: [slot for slot in range(dealt) if slot % peers != seat] for seat in seats}
+    heard = play([SharesStep(Place(table, 1, 1 + peers), seats, deck, owed) for deck in decks])
+    for deck, shares in zip(decks, heard, strict=True):
+        for slot in range(dealt):
+            deck.strip(slot, [given[slot] for given in shares if slot in given])
+            deck.dealt[slot % peers].append(slot)
+    return [list(me.dealt(deck).values()) for me, deck in zip(secrets, decks, strict=True)]
+
+
+def multiplications(work: Callable[[], object]) -> dict[str, int]:
+    """How often `work` calls each of the library's three ways to multiply."""
+    calls: Counter[str] = Counter()
+
+    class Counting:
+        def __getattr__(self, name: str) -> Any:
+            calls[name] += 1
+            return getattr(lib, name)
+
+    with patch.object(group, "lib", Counting()):
+        work()
+    return {name: calls[name] for name in (PUBLIC, SECRET, BASE)}
+
+
+def bare(name: str, calls: int = _BARE_CALLS) -> Work:
+    """Calls of one C function on random scalars, with every argument made beforehand."""
+    point, out = ffi.new("secp256k1_pubkey *"), ffi.new("unsigned char[64]")
+    lib.secp256k1_ec_pubkey_create(ctx, point, os.urandom(32))
+    scalars = [os.urandom(32) for _ in range(calls)]
+    if name == SECRET:
+        copy_xy = lib.btclib_secp256k1_ecdh_hash_function_xy
+        arguments: list[Any] = [(ctx, out, point, k, copy_xy, ffi.NULL) for k in scalars]
+    else:
+        arguments = [(ctx, point, k) for k in scalars]
+    function = getattr(lib, name)
+    return lambda: sum(function(*each) for each in arguments)  # Each returns 1 if it worked.
+
+
+def _ours(peers: int) -> int:
+    deal(peers)
+    return 1
+
+
+def _theirs(dealers: Sequence[Any]) -> int:
+    cards = dealers[0].new_deck
+    for dealer in dealers:
+        cards = dealer.shuffle(cards)
+    for dealer in dealers:
+        cards = dealer.deal(cards)
+    for slot in range(DEALT):
+        keys = [dealer.get_card_key(slot) for dealer in dealers]
+        dealers[slot % len(dealers)].reveal_card(cards[slot], keys)
+    return 1
+
+
+def beside_mentalpoker(effort: float) -> Iterator[Figure]:
+    from mentalpoker import DealerEC
+
+    # Neither side is timed while it maps the cards to points, which is done once for all hands.
+    dealers = [DealerEC(cards=list(range(len(DECK)))) for _ in range(4)]
+    deal(2)
+    ours, theirs = race([partial(_ours, 4), partial(_theirs, dealers)], scaled(5, effort))
+    faster = ratios(theirs, ours)
+    aim = at_least(4, faster["ratio"])
+    yield Figure("bench.deal", aim, ours=median(ours), theirs=median(theirs), **faster)
+
+
+def beside_the_limit(effort: float) -> Iterator[Figure]:
+    for peers, rounds in ((4, 15), (10, 7)):
+        counts = multiplications(partial(deal, peers))
+        total = sum(counts.values())
+        ours, *units = race([partial(_ours, peers), *map(bare, counts)], scaled(rounds, effort))
+        public, secret, base = (median(unit) * 1e6 for unit in units)
+        yield Figure(
+            "bench.counted",
+            peers=peers,
+            seconds=median(ours),
+            total=total,
+            **dict(zip(("public", "secret", "base"), counts.values(), strict=True)),
+        )
+        plain = ratios(ours, [total * unit for unit in units[0]])
+        yield Figure("bench.limit", at_most(1.3, plain["ratio"]), public=public, **plain)
+        rounds_of_units = zip(*units, strict=True)
+        mixed = ratios(ours, [sum(map(mul, counts.values(), each)) for each in rounds_of_units])
+        aim = at_most(1.3, mixed["ratio"])
+        yield Figure("bench.limit-mixed", aim, secret=secret, base=base, **mixed)
