@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -64,7 +65,7 @@ class Succession(Strict, frozen=True):
     bots: bool
 
 
-class Charter(Strict, frozen=True):
+class Charter(Strict, frozen=True, dict=True):
     protocol: Count
     nonce: Hash
     terms: Terms
@@ -73,7 +74,7 @@ class Charter(Strict, frozen=True):
     """Hands scored under earlier charters."""
     after: Succession | None = None
 
-    @property
+    @cached_property
     def keys(self) -> tuple[bytes, ...]:
         """Each peer's key once, in seat order."""
         return tuple(dict.fromkeys(seat.key for seat in self.seats))

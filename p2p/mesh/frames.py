@@ -85,6 +85,8 @@ class Have(_Frame, frozen=True, tag="have"):
     head: bytes = b""
     heard: Seats = ()
     convicted: bool = False
+    closing: bool = False
+    """Set when it only follows a batch, to tell the reader whether there is more to ask for."""
 
 
 class Noted(_Frame, frozen=True, tag="note"):

@@ -169,6 +169,7 @@ class Peer:
             elif now - self._moved_at >= NUDGE_SECONDS:
                 self._moved_at = now
                 self.sitting.nudge()
+            self.sitting.lose_patience()
             self.sitting.announce()
         wanted = self.wanted
         contacts = self.journal.profile.contacts
@@ -187,5 +188,4 @@ class Peer:
 
     def leave(self) -> None:
         if self.sitting:
-            self.sitting.leaving = True
-            self.sitting.announce()
+            self.sitting.leave()

@@ -12,7 +12,7 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Strict, Succession, Word
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Signature, Signer, check_signature, decode, payload_of
-from paizhuo.p2p.mesh.frames import Noted
+from paizhuo.p2p.mesh.frames import Noted, Seats
 
 BEAT_SECONDS = 2.0
 SILENCE_SECONDS = 7.0
@@ -26,6 +26,8 @@ class Note(Strict, frozen=True, kw_only=True):
     table: Hash
     state: Literal["here", "left", "done"]
     addresses: Annotated[tuple[Word, ...], Meta(max_length=limits.ADDRESSES)]
+    hears: Seats
+    """The seats at `table` whose peers we have a link to."""
     stopping: bool
     wish: Succession | None
     pledge: Signature | None

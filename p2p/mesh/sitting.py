@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Garbage, Misconduct, TableError
 from paizhuo.p2p.core.match import Match
@@ -12,6 +14,7 @@ from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.journal import Contact, Journal
 from paizhuo.p2p.mesh import catchup
 from paizhuo.p2p.mesh.frames import Frame, Have, Noted
+from paizhuo.p2p.mesh.gossip import Gossip
 from paizhuo.p2p.mesh.parting import Parting
 from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.mesh.seats import Conduct, Seats
@@ -37,7 +40,8 @@ class Sitting:
         self.parting = Parting(signer, journal, match, self.roster, network.now)
         self.caught_up = True
         """False after a restart, until a peer has shown that it holds nothing that we lack."""
-        self.leaving = False
+        self._leaving = False
+        self._gossip = Gossip(links, match, self.roster, network.now)
         self._network = network
         self._conduct = conduct
         self._asked: dict[bytes, Have] = {}
@@ -76,10 +80,10 @@ class Sitting:
         if isinstance(frame, Signed):
             # A relay also serves those who are still at an old table, to agree a better successor.
             judge = self.match.referee if self.seats.ours else self.match
-            if judge.receive(Entry.read(frame)) is Receipt.NEW:
+            if judge.receive(entry := Entry.read(frame)) is Receipt.NEW:
                 if self.match.referee.conviction:
                     self.journal.sync()  # No restart may resume a hand that is known to be bad.
-                self.links.broadcast(frame, but=key)
+                self._gossip.pass_on(entry, key)
         elif isinstance(frame, Have):
             self._compare(key, frame)
         elif isinstance(frame, Noted):
@@ -89,24 +93,27 @@ class Sitting:
         elif isinstance(frame, Chartered) and self._follows(frame):
             self.carry_on(frame)
 
-    def _ask(self, key: bytes) -> None:
+    def _ask(self, key: bytes, *, closing: bool = False) -> None:
         self._asked[key] = catchup.position(self.match)
-        self.links.send(key, self._asked[key])
+        self.links.send(key, replace(self._asked[key], closing=closing))
         # Notes mean nothing without the charter, so they go with each asking and not just once.
         for noted in self.roster.briefing(key):
             self.links.send(key, noted)
 
     def _compare(self, key: bytes, theirs: Have) -> None:
         sent = False
-        for frame in catchup.missing(self.match, theirs):
+        # In play both logs move on all the time: to answer an answer would never end.
+        for frame in () if theirs.closing else catchup.missing(self.match, theirs):
             self.links.send(key, frame)
             sent = True
         behind = catchup.behind(self.match, theirs)
         self.caught_up |= not behind and theirs.table is not None
         # Each asking follows progress on one side, so two peers cannot ask each other for ever.
         ours = catchup.position(self.match)
-        if (behind and ours != self._asked.get(key)) or (sent and not behind):
+        if behind and ours != self._asked.get(key):
             self._ask(key)
+        elif sent and not behind:
+            self._ask(key, closing=True)
 
     def _follows(self, chartered: Chartered) -> bool:
         """Whether this is a successor for us to move to, and one that our log bears out."""
@@ -144,16 +151,16 @@ class Sitting:
 
     def work(self) -> bool:
         """Do one thing that is due, and say whether there was one."""
+        self._gossip.send_spares(early=self.match.referee.over)
         if not self.seats.ours:
             return False
-        self._lose_patience()
         if chartered := self.parting.work():
             self.carry_on(chartered)
             return True
         due = self.seats.due() if self.may_speak else None
         if due:
             self.speak(*due)
-        else:
+        elif self.match.referee.over or self.parting.wish:  # Others are waiting to hear of it.
             self.announce()
         return due is not None
 
@@ -180,12 +187,14 @@ class Sitting:
         """Send our note, if we have a seat and it is time to."""
         if not self.seats.ours:
             return
+        seats, linked = self.match.referee.charter.seats, self.links.keys
         note = Note(
             match=self.match.tables[0].table,
             key=self.signer.key,
             table=self.match.referee.table,
-            state="done" if self.match.referee.over else "left" if self.leaving else "here",
+            state="done" if self.match.referee.over else "left" if self._leaving else "here",
             addresses=self._network.addresses[: limits.ADDRESSES],
+            hears=tuple(number for number, seat in enumerate(seats) if seat.key in linked),
             stopping=self.journal.profile.stopping,
             wish=self.parting.wish,
             pledge=self.parting.signature,
@@ -193,10 +202,15 @@ class Sitting:
         if noted := self.roster.write(note):
             self.links.broadcast(noted)
 
-    def _lose_patience(self) -> None:
+    def leave(self) -> None:
+        self._gossip.send_spares(early=True)
+        self._leaving = True
+        self.announce()
+
+    def lose_patience(self) -> None:
         """Go on without the absent after `patience`, or at once if nobody is here to be asked."""
         conduct, parting, now = self._conduct, self.parting, self._network.now()
-        if not parting.absent or self.match.referee.over:
+        if not self.seats.ours or not parting.absent or self.match.referee.over:
             self._absent_since = None
             return
         self._absent_since = self._absent_since or now
