@@ -1,4 +1,4 @@
-"""The group secp256k1, written additively. No other module touches the binding.
+"""The group secp256k1, written additively. No other module of p2p touches the binding.
 
 libsecp256k1 has no value for the identity and refuses a zero scalar. A cheat can cause either,
 so both are handled here and are ordinary values to every caller.

@@ -27,8 +27,8 @@ from paizhuo.p2p.status import Status
 T = TypeVar("T")
 LINGER_SECONDS = 10
 """After the match, how long to stay for a peer that has not yet seen its end."""
-REPORT_SECONDS = 0.02
-"""While there is more to do, the least time between two reports."""
+REPORT_SECONDS = 0.05
+"""The least time between two reports of news, unless the second asks someone to decide."""
 
 _log = logging.getLogger("paizhuo")
 
@@ -97,7 +97,7 @@ class Station:
                 if isinstance(error, Problem) and error.code == "table.error.journal-write":
                     raise
                 return
-            self.peer.work()
+            self._work()
             self._report()
             result.set_result(value)
 
@@ -163,9 +163,9 @@ class Station:
                 pass
             else:
                 job()
-            busy = self.peer.work()
+            busy = self._work()
             now = self._wire.now()
-            if now - self._reported_at >= REPORT_SECONDS:
+            if now - self._reported_at >= REPORT_SECONDS or self._newly_asked():
                 self._report()
             else:
                 self._stale = True
@@ -174,6 +174,16 @@ class Station:
                 if self.held.wanted:
                     raise TableError("table.error.taken-over")
         self._report()
+
+    def _work(self) -> bool:
+        self._wire.flush()  # What is to be passed on must not wait for a proof, or a bot.
+        busy = self.peer.work()
+        self._wire.flush()
+        return busy
+
+    def _newly_asked(self) -> bool:
+        sitting = self.peer.sitting
+        return bool(sitting and not self.status.asked and sitting.may_speak and sitting.seats.asked)
 
     def _idle_seconds(self) -> float:
         sitting, now = self.peer.sitting, self._wire.now()
@@ -191,8 +201,8 @@ class Station:
         return self._wire.now() - self._closing > LINGER_SECONDS
 
     def _report(self) -> None:
-        self._reported_at, self._stale = self._wire.now(), False
-        epoch = time.time() - self._reported_at
+        now, self._stale = self._wire.now(), False
+        epoch = time.time() - now
         if abs(epoch - self._epoch) > 1:  # The machine has slept, or its clock was set.
             self._epoch = epoch
         status = status_of(self.peer, self._epoch)
@@ -203,6 +213,7 @@ class Station:
             self._beacon.announcement = self._announcement(status)
             self._beacon.seeking = not status.over and (bool(status.absent) or not status.connected)
         if status != self.status:
+            self._reported_at = now
             self._publish(status)
 
     def _announcement(self, status: Status) -> Announcement | None:

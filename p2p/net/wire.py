@@ -16,7 +16,7 @@ from twisted.internet.interfaces import IHandshakeListener, IPushProducer
 from twisted.internet.protocol import ClientFactory, connectionDone
 from twisted.internet.selectreactor import SelectReactor
 from twisted.protocols.basic import Int32StringReceiver
-from twisted.protocols.tls import TLSMemoryBIOFactory
+from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
@@ -75,13 +75,13 @@ class _Link(Int32StringReceiver):
         self._open = True
 
     def admit(self) -> None:
-        self._wire.call(self._admit)
+        self._wire.outbox.append(self._admit)
 
     def send(self, data: bytes) -> None:
-        self._wire.call(self.write, data)
+        self._wire.outbox.append(partial(self.write, data))
 
     def close(self) -> None:
-        self._wire.call(self.hang_up)
+        self._wire.outbox.append(self.hang_up)
 
     def _admit(self) -> None:
         self.MAX_LENGTH, self.stranger = limits.FRAME, False
@@ -170,6 +170,11 @@ class _Factory(ClientFactory[_Link]):
         )
 
 
+def _run_all(tasks: list[Callable[[], None]]) -> None:
+    for task in tasks:
+        task()
+
+
 class Wire:
     """The `Network` of a real peer."""
 
@@ -178,6 +183,8 @@ class Wire:
     def __init__(self, secret: bytes, listen: str, post: Post) -> None:
         self.post = post
         self.links: dict[_Link, None] = {}
+        self.outbox: list[Callable[[], None]] = []
+        """What the table's thread has asked of the links since the last `flush`."""
         self.port: int | None = None
         self.addresses: tuple[str, ...] = ()
         self.may_dial = partial(addresses.may_dial, listen)
@@ -203,8 +210,15 @@ class Wire:
             self._reactor.connectTCP, *addresses.split_address(address), factory, DIAL_SECONDS
         )
 
+    def flush(self) -> None:
+        """Hand the outbox over all at once: waking the reactor costs more than a frame does."""
+        if self.outbox:
+            self.call(_run_all, self.outbox)
+            self.outbox = []
+
     def stop(self) -> None:
         """Send what is still to go, close everything, and wait for the thread to end."""
+        self.flush()
         self.call(self._stop)
         self._thread.join()
         # A reactor is made to last as long as its process, and leaves its waker open.
@@ -232,6 +246,8 @@ class Wire:
         inner: Any = _Factory(self, dialled)
         factory = TLSMemoryBIOFactory(self._credentials, bool(dialled), inner, self._reactor)
         factory.noisy = False
+        # The default one gathers small writes by a timer, but each of ours is a whole frame.
+        factory.protocol = TLSMemoryBIOProtocol
         return factory
 
     def _open_port(self, port: int, opened: Future[int]) -> None:

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import pytest
 
@@ -219,7 +220,7 @@ def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
 
     def busy(peer):
         for _ in range(5000):
-            link.send(frame)
+            watcher._station._wire.call(link.write, frame)
         eventually(lambda: any(link.paused for link in list(ada._station._wire.links)))
         time.sleep(0.3)
         return ada._station._jobs.qsize()
@@ -238,7 +239,8 @@ def test_a_reader_that_never_reads_is_dropped(tables, monkeypatch):
     watcher._station._wire.call(link.pauseProducing)
     first = ada._station.peer.sitting.match.referee.table
     ask = frames.encode(frames.Have(first, 0, first))
-    eventually(lambda: [link.send(ask) for _ in range(50)] and far not in ours.links)
+    send = partial(watcher._station._wire.call, link.write, ask)
+    eventually(lambda: [send() for _ in range(50)] and far not in ours.links)
     ada.resign()
     finish(ada, bo)
 
