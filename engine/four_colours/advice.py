@@ -1,6 +1,7 @@
 """What each legal move is worth: the `normal` and `hard` bots, and the coach's advice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import exp
 from random import Random
 
 from msgspec import Struct
@@ -10,8 +11,7 @@ from paizhuo.engine.four_colours.counting import LOOSE
 from paizhuo.engine.four_colours.distance import after_discard, distance, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import PASS, Move
-from paizhuo.engine.four_colours.outlook import Outlook, Supply, estimate
-from paizhuo.engine.four_colours.sampling import survey
+from paizhuo.engine.four_colours.outlook import Outlook, estimate
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.game import Advice
 from paizhuo.engine.hand import Event
@@ -21,9 +21,13 @@ USUAL_HU = 12
 SHORTLIST = 4
 """How many discards a bot looks into, of those that leave it nearest to a win."""
 
-CLOSE = 0.85
-"""`hard` thinks again about the moves that have at least this share of the best one's chance."""
-DEALS = 64
+CLOSE = 0.75
+"""`hard` thinks again about the plans that have at least this share of the best one's chance."""
+
+# What the race overlooks, in log-odds of a win, as fitted to simulated hands at four seats.
+LOOSE_CARD = -0.1
+TEMPO = {0: 0.16, 1: 0.05}
+"""For a pass, by how many draws would then come before this seat's own. A claim gives that up."""
 
 
 class Plan(Struct, frozen=True):
@@ -55,23 +59,47 @@ def _plan(move: Move, discard: Face, left: Holding) -> Plan:
     return Plan(move, discard, None if left.fouls() else left)
 
 
-def _chances(plans: Iterable[Plan], supply: Supply, depth: int) -> dict[Plan, float]:
-    """Each plan's chance of a win. A foul is worse than no chance at all."""
-    outlook = Outlook(supply)
-    return {
-        plan: outlook.chance(plan.left, depth) * (1 - supply.danger.get(plan.discard or "", 0))
-        if plan.left
-        else -1.0
-        for plan in plans
-    }
-
-
 def _first_look(view: FourColoursView) -> dict[Plan, float]:
+    """The likely plans' chances of a win, one claim ahead. A foul is worse than no chance."""
     moves: Iterable[Move] = view.moves
     if view.offer is None:
         nearest = ranked_discards(view.holding())[: SHORTLIST + 2]
         moves = [Move("discard", (card,)) for _, card in nearest]
-    return _chances(_plans(view, moves), estimate(view), depth=1)
+    outlook = Outlook(estimate(view))
+    danger = outlook.supply.danger
+    return {
+        plan: outlook.chance(plan.left, 1) * (1 - danger.get(plan.discard or "", 0))
+        if plan.left
+        else -1.0
+        for plan in _plans(view, moves)
+    }
+
+
+def _second_look(view: FourColoursView, plans: Iterable[Plan]) -> dict[Plan, float]:
+    """These plans' chances two claims ahead, allowing for loose cards and the order of draws."""
+    outlook, chances = Outlook(estimate(view)), {}
+    for plan in plans:
+        if plan.left is None:
+            chances[plan] = -1.0
+            continue
+        shift = LOOSE_CARD * _loose(plan.left)
+        if view.offer and view.seat is not None and plan.discard is None:
+            shift += TEMPO.get((view.seat - view.offer.seat - 1) % len(view.melds), 0)
+        chance = outlook.chance(plan.left, 2)
+        chances[plan] = chance / (chance + (1 - chance) * exp(-shift))
+    return chances
+
+
+def _loose(holding: Holding) -> int:
+    return -(holding.worth() // LOOSE)
+
+
+def _best_by_move(chances: Mapping[Plan, float]) -> list[Plan]:
+    """Each move's best plan, the best of all first."""
+    best: dict[Move, Plan] = {}
+    for plan in sorted(chances, key=chances.__getitem__, reverse=True):
+        best.setdefault(plan.move, plan)
+    return list(best.values())
 
 
 def _is_obvious(view: FourColoursView) -> bool:
@@ -87,16 +115,13 @@ def normal(view: FourColoursView, rng: Random) -> Move:
 
 
 def hard(view: FourColoursView, rng: Random) -> Move:
-    """Settle close choices two claims ahead, against deals sampled to fit the table."""
+    """Settle close choices by a second look, two claims ahead."""
     if _is_obvious(view):
         return view.moves[0]
     chances = _first_look(view)
-    ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:SHORTLIST]
+    ranked = _best_by_move(chances)[:SHORTLIST]
     close = [plan for plan in ranked if chances[plan] >= CLOSE * chances[ranked[0]]]
-    if len({plan.move for plan in close}) < 2:
-        return ranked[0].move
-    chances = _chances(close, survey(view, rng, DEALS), depth=2)
-    return max(chances, key=chances.__getitem__).move
+    return (_best_by_move(_second_look(view, close)) if len(close) > 1 else ranked)[0].move
 
 
 def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
@@ -112,10 +137,8 @@ def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
     won, lost = rules.settle(seats, winner=0, hu=hu)[0], -USUAL_HU * rules.stake - rules.fee
 
     plans = _plans(view, [move for move in view.moves if move.kind != "win"])
-    chances = _chances(plans, estimate(view), depth=2) if plans else {}
-    for plan in sorted(chances, key=chances.__getitem__, reverse=True):
-        if plan.move in advice:
-            continue
+    chances = _second_look(view, plans)
+    for plan in _best_by_move(chances):
         if plan.left is None:
             value = float(rules.settle(seats, fouler=0)[0])
         else:
@@ -132,11 +155,10 @@ def _reason(view: FourColoursView, plan: Plan) -> Event:
         live = sum(copies(unseen, card) for card in waits)
         reason = _count("waits", len(waits), live=_count("live", live), cards=waits)
     else:
-        loose, hu = divmod(left.worth(), LOOSE)
         live = sum(copies(unseen, card) for card in FACES if _helps(left, card))
-        useful = _count("help", live)
-        if loose:
-            reason = _count("loose", -loose, hu=hu, help=useful)
+        hu, useful = left.worth() % LOOSE, _count("help", live)
+        if loose := _loose(left):
+            reason = _count("loose", loose, hu=hu, help=useful)
         else:
             reason = _count("melded", hu, help=useful)
     if plan.discard and plan.move.kind != "discard":

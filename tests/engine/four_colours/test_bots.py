@@ -5,8 +5,6 @@ import pytest
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.four_colours import GAME, position
-from paizhuo.engine.four_colours.cards import holds, pack, unpack
-from paizhuo.engine.four_colours.sampling import sample_deal, survey
 from support.four_colours import IDLE, say
 
 TEN = "[gHHHH] [rP yP gP] [wK]"
@@ -54,15 +52,17 @@ def test_advice_covers_every_move_of_a_whole_hand(seats, rules):
             assert [each.value for each in options] == sorted(
                 (e.value for e in options), reverse=True
             )
-            assert all(say(each.reason) for each in options)
+            for reason in (say(each.reason) for each in options):
+                assert reason[0].isupper()
+                assert reason.endswith(".")
         table.act(seat, GAME.bots["normal" if seat else "hard"](view, rng))
 
 
 def test_advice_speaks_of_waits_and_live_cards():
     options = advice(position([f"{TEN} rHC wE", None], to_discard=True, dead="rR"))
     assert next(iter(options)) == "discard wE"
-    assert say(options["discard wE"].reason) == "keeps 1 wait (red chariot), 3 cards live"
-    assert say(options["discard rH"].reason).startswith("leaves 2 loose cards and 10 hu")
+    assert say(options["discard wE"].reason) == "Keeps 1 wait (red chariot), with 3 cards live."
+    assert say(options["discard rH"].reason).startswith("Leaves 2 loose cards and 10 hu")
 
 
 def test_advice_values_wins_and_fouls_at_their_settlement():
@@ -73,25 +73,27 @@ def test_advice_values_wins_and_fouls_at_their_settlement():
     assert advice(position([f"{TEN} rR", *IDLE], drawn="rK", rules=rules))["pass"].value == -610
 
 
-def test_sampled_deals_fit_what_the_seat_has_seen():
-    table, rng = LocalDealer.deal(GAME, seed=11), Random(0)
-    while table.outcome is None:
-        view = table.view(seat := table.waiting[0])
-        others, stock = sample_deal(view, rng)
-        hands = {other: unpack(holding.packed) for other, holding in others.items()}
-        assert {s: len(cards) for s, cards in hands.items()} == {
-            s: len(hand) for s, hand in enumerate(view.hands) if s != seat
-        }
-        assert len(stock) == view.stock
-        assert holds(view.unseen(), pack(stock) + sum(map(pack, hands.values())))
-        table.act(seat, GAME.bots["easy"](view, rng))
+def test_a_pass_is_worth_more_the_sooner_the_seat_then_draws():
+    hands = [f"{TEN} rRR wE yH", None, None, None]
+    options = [advice(position(hands, turn=seat, discarded="rR")) for seat in (1, 2, 3)]
+    assert options[0]["pass"].value < options[1]["pass"].value < options[2]["pass"].value
+    assert len({each["pong"].value for each in options}) == 1
 
 
-def test_a_survey_fears_a_seat_that_is_nearly_out_and_expects_no_dead_card():
-    own, near_out = "rAE yRH wC gP", "[gHHHH] [wRRRR] [yCCC] [yEEE] [gRRR] gA gE gC"
-    calm, tense = (
-        survey(position([own, other], to_discard=True, dead="rRRRR").view(0), Random(0), 100)
-        for other in (None, near_out)
-    )
-    assert tense.ending > 2 * calm.ending
-    assert calm.near["rR"] == calm.far["rR"] == 0 < calm.near["rH"]
+def test_hard_overrules_normals_discard_only_where_the_coach_agrees():
+    overruled = 0
+    for seed in range(4):
+        table, rng = LocalDealer.deal(GAME, seed=seed), Random(0)
+        while table.outcome is None:
+            view = table.view(seat := table.waiting[0])
+            first = GAME.bots["normal"](view, rng)
+            if (
+                view.offer is None
+                and seat < 2
+                and (second := GAME.bots["hard"](view, rng)) != first
+            ):
+                values = {each.move: each.value for each in GAME.advise(view, rng)}
+                overruled += 1
+                assert values[second] >= values[first]
+            table.act(seat, first)
+    assert overruled
