@@ -1,7 +1,9 @@
 """One hand of any game: the public state, and the ways it calls on its dealer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from functools import cached_property
+from operator import itemgetter
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct, structs
@@ -33,6 +35,7 @@ M = TypeVar("M", bound=Move)
 T = TypeVar("T")
 Flow: TypeAlias = Generator[Request, Any, T]
 Known: TypeAlias = Mapping[Slot, Face]
+Hands: TypeAlias = tuple[tuple[Face | None, ...], ...]
 Revealed: TypeAlias = Sequence[tuple[Face, ...] | None]
 
 
@@ -51,17 +54,58 @@ class Outcome(Struct, frozen=True):
     cards: tuple[tuple[Face, ...] | None, ...]
 
 
-class View(Struct, Generic[M], frozen=True, kw_only=True):
+class Sight(Struct, frozen=True, eq=False, dict=True):
+    """Who holds which slots, and the faces that one viewer knows. None of it ever changes.
+
+    Many views are taken only for their moves, so the faces are looked up on first use.
+    Two sights are equal if they show the same.
+    """
+
+    slots: tuple[tuple[Slot, ...], ...]
+    known: Known
+    exposed: Known
+    outcome: Outcome | None
+
+    @cached_property
+    def hands(self) -> Hands:
+        face = {**self.exposed, **self.known}.get
+        hands = [tuple(map(face, slots)) for slots in self.slots]
+        if self.outcome:
+            hands = [cards or hand for cards, hand in zip(self.outcome.cards, hands, strict=True)]
+        return tuple(hands)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sight) and self.hands == other.hands
+
+    def __hash__(self) -> int:
+        return hash(self.hands)
+
+    def __repr__(self) -> str:
+        return f"<Sight {self.hands}>"
+
+
+class View(Struct, Generic[M], frozen=True, dict=True):
     """What one seat knows, and all that a bot gets. A spectator's `seat` is None."""
 
     seat: int | None
-    cards: tuple[Face, ...]
-    """This seat's cards, in deck order."""
-    hands: tuple[tuple[Face | None, ...], ...]
-    """Every seat's cards, with None for each that the viewer has not seen."""
+    sight: Sight
     moves: tuple[M, ...]
     """The legal moves: none unless this seat must move now."""
     outcome: Outcome | None
+
+    @property
+    def hands(self) -> Hands:
+        """Every seat's cards, with None for each that the viewer has not seen."""
+        return self.sight.hands
+
+    @cached_property
+    def cards(self) -> tuple[Face, ...]:
+        """This seat's cards, in deck order."""
+        return () if self.seat is None else self.in_order(filter(None, self.hands[self.seat]))
+
+    @staticmethod
+    def in_order(cards: Iterable[Face]) -> tuple[Face, ...]:
+        return tuple(sorted(cards))
 
 
 V = TypeVar("V", bound=View[Any])
@@ -76,8 +120,10 @@ class Hand(ABC, Generic[M, V]):
 
     def __init__(self, seats: int) -> None:
         self.seats = seats
-        self.held: list[list[Slot]] = [[] for _ in range(seats)]
+        self.held: list[tuple[Slot, ...]] = [()] * seats
         self.public: dict[Slot, Face] = {}
+        self.exposed: dict[Slot, Face] = {}
+        """The slots that entered a hand face up. Views share it: replace it, never change it."""
         self.events: list[Event] = []
         self.outcome: Outcome | None = None
         self.slot_count = 0
@@ -147,7 +193,14 @@ class Hand(ABC, Generic[M, V]):
         if hidden:
             yield Deal(hidden)
         for seat, dealt in slots.items():
-            self.held[seat] += dealt
+            self.give(seat, dealt)
+
+    def give(self, seat: int, slots: Sequence[Slot]) -> None:
+        """Add to a hand slots that are public, or that its seat has been let see."""
+        self.held[seat] += tuple(slots)
+        for slot in slots:
+            if slot in self.public:
+                self.exposed = {**self.exposed, slot: self.public[slot]}
 
     def open(self, slot: Slot) -> Flow[Face]:
         """Turn up a slot that nobody holds."""
@@ -162,10 +215,16 @@ class Hand(ABC, Generic[M, V]):
     def choose(self, seat: int, *, routine: bool = False) -> Flow[tuple[M, Sequence[Slot]]]:
         """A seat's move and the slots that it laid, which are now public and out of its hand."""
         move, slots = yield Choose(seat, routine)
-        for place, face in enumerate(move.cards):
-            self.held[seat].remove(slots[place])
-            self.public[slots[place]] = face
+        self.take_out(seat, slots, move.cards)
         return move, slots
+
+    def take_out(self, seat: int, slots: Sequence[Slot], faces: Sequence[Face]) -> None:
+        """Turn up slots from a hand."""
+        held = list(self.held[seat])
+        for place, slot in enumerate(slots):
+            held.remove(slot)
+            self.public[slot] = faces[place]
+        self.held[seat] = tuple(held)
 
     def sealed(self, seats: Sequence[int]) -> Flow[Mapping[int, M]]:
         moves: Mapping[int, M] = yield Sealed(tuple(seats))
@@ -182,35 +241,36 @@ class Hand(ABC, Generic[M, V]):
     def faces(self, slots: Sequence[Slot], known: Known) -> list[Face]:
         """The faces of slots that are all either known or public."""
         try:
-            return [known[slot] for slot in slots]
+            # Given one slot, `itemgetter` would return its face bare.
+            return [*itemgetter(*slots)(known)] if len(slots) > 1 else [known[s] for s in slots]
         except KeyError:
             return [known.get(slot) or self.public[slot] for slot in slots]
 
-    def hands(self, known: Known) -> tuple[tuple[Face | None, ...], ...]:
-        """`View.hands` for a viewer who knows this much."""
-        public, unknown, hands = self.public.get, known.keys().isdisjoint, []
-        for held in self.held:
-            faces = map(public, held)
-            hands.append(tuple(faces if unknown(held) else map(known.get, held, faces)))
-        if self.outcome:
-            hands = [cards or hand for cards, hand in zip(self.outcome.cards, hands, strict=True)]
-        return tuple(hands)
+    def sight(self, known: Known) -> Sight:
+        """`View.sight` for a viewer who knows this much."""
+        return Sight(tuple(self.held), {**known}, self.exposed, self.outcome)
 
     def lay(self, seat: int, move: M, known: Known) -> list[Slot]:
         """Check a move against the seat's hand, and pick the slots that it would lay."""
-        held = self.held[seat]
-        cards = self.faces(held, known)
+        return self.pick(seat, move, self.faces(self.held[seat], known))
+
+    def pick(self, seat: int, move: M, cards: Sequence[Face]) -> list[Slot]:
+        """`lay`, for a caller who has the faces of the seat's slots already."""
+        held, exposed = self.held[seat], self.exposed
         slots: list[Slot] = []
         for face in move.cards:
-            pick, place = None, -1
-            for _ in range(cards.count(face)):
-                slot = held[place := cards.index(face, place + 1)]
-                # Of two copies, laying the one that all have seen gives less away.
-                if slot not in slots and (pick is None or slot in self.public):
-                    pick = slot
-            if pick is None:
-                raise self.not_held(face)
-            slots.append(pick)
+            # Of two copies, laying the one that all have seen gives less away.
+            for slot in reversed(exposed):
+                if exposed[slot] == face and slot in held and slot not in slots:
+                    break
+            else:
+                try:
+                    place = cards.index(face)
+                    while (slot := held[place]) in slots:
+                        place = cards.index(face, place + 1)
+                except ValueError:
+                    raise self.not_held(face) from None
+            slots.append(slot)
         self.check(seat, move, cards)
         return slots
 

@@ -1,6 +1,6 @@
 """A hand as the answers that its dealer gave, from which it can be told again or audited."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -27,10 +27,10 @@ class Playthrough(Generic[M, V]):
             self.request = None
 
 
-def shown(request: Request | None) -> Sequence[tuple[int, Sequence[Slot]]]:
+def shown(request: Request | None) -> Iterable[tuple[int, Sequence[Slot]]]:
     """Which seats this request lets see which slots."""
     if isinstance(request, Deal):
-        return list(request.slots.items())
+        return request.slots.items()
     if isinstance(request, Declare) and request.viewer is not None:
         return [(request.viewer, request.slots)]
     return ()
@@ -74,14 +74,14 @@ class History(Generic[M, V]):
         """
         run = Playthrough(self.start)
         hand = run.hand
-        dealt = [] if seat is None else hand.held[seat]
+        dealt = () if seat is None else hand.held[seat]
         known = {slot: self.faces[slot] for slot in dealt}
         told = 0
 
         def moment(index: int, move: M | None) -> Moment[M, V]:
             nonlocal told
             events, told = tuple(hand.events[told:]), len(hand.events)
-            held = [] if seat is None else hand.held[seat]
+            held = () if seat is None else hand.held[seat]
             viewer = seat if all(slot in known or slot in hand.public for slot in held) else None
             moves: Sequence[M] = ()
             if viewer is not None and viewer in movers(run.request):

@@ -10,7 +10,18 @@ from paizhuo.engine.errors import Problem
 from paizhuo.engine.game import Bot, Game
 from paizhuo.engine.hand import Hand, Known, M, Outcome, V
 from paizhuo.engine.history import History, Playthrough, shown
-from paizhuo.engine.requests import Choose, Declare, Face, Open, Sealed, Shuffle, Slot, Toss, movers
+from paizhuo.engine.requests import (
+    Choose,
+    Deal,
+    Declare,
+    Face,
+    Open,
+    Request,
+    Sealed,
+    Shuffle,
+    Slot,
+    Toss,
+)
 
 
 class LocalDealer(Generic[M, V]):
@@ -35,6 +46,8 @@ class LocalDealer(Generic[M, V]):
         self._tosses = iter(tosses)
         self._known = [{slot: self._faces[slot] for slot in held} for held in self.hand.held]
         self._sealed: dict[int, M] = {}
+        self._cards: dict[int, list[Face]] = {}
+        """The cards of the seats that must move now."""
         self.waiting: tuple[int, ...] = ()
         """The seats that must move now."""
         for answer in past:
@@ -85,7 +98,7 @@ class LocalDealer(Generic[M, V]):
         return self.hand.faces(self.hand.held[seat], self._faces)
 
     def moves(self, seat: int) -> Sequence[M]:
-        return self.hand.moves(seat, self.cards(seat)) if seat in self.waiting else ()
+        return self.hand.moves(seat, self._cards[seat]) if seat in self.waiting else ()
 
     def view(self, seat: int | None) -> V:
         if seat is None:
@@ -96,9 +109,9 @@ class LocalDealer(Generic[M, V]):
         """Make a move, or raise and change nothing."""
         if seat not in self.waiting:
             raise Problem("engine.not-your-turn")
-        slots = self.hand.lay(seat, move, self._faces)
+        slots = self.hand.pick(seat, move, self._cards[seat])
         request = self._run.request
-        if isinstance(request, Sealed):
+        if type(request) is Sealed:
             self._sealed[seat] = move
             self.waiting = tuple(other for other in self.waiting if other != seat)
             if self.waiting:
@@ -118,37 +131,57 @@ class LocalDealer(Generic[M, V]):
 
     def _serve(self) -> None:
         """Answer requests until one needs a move or the hand ends."""
-        while not (waiting := movers(request := self._run.request)):
-            if request is None:
-                self.hand.finish([tuple(self.cards(seat)) for seat in range(self.hand.seats)])
-                break
-            self._serve_secrets()
-            answer: Any = None
-            if isinstance(request, Open):
-                answer = [self._faces[slot] for slot in request.slots]
-            elif isinstance(request, Toss):
-                answer = next(self._tosses, None) or list(map(self._rng.randrange, request.bounds))
-            elif isinstance(request, Declare):
-                cards = self.hand.faces(request.slots, self._faces)
-                answer = self.hand.fact(request.seat, request.question, cards)
-            self._run.answer(answer)
-        self.waiting = waiting
+        run, hand = self._run, self.hand
+        # `isinstance` is slow on a Struct, and this is the inner loop of every tournament.
+        while type(request := run.request) is not Choose:
+            if type(request) is Deal:
+                self._show(request.slots.items())
+                run.answer(None)
+            elif type(request) is Sealed:
+                self.waiting = request.seats
+                self._cards = {seat: self.cards(seat) for seat in request.seats}
+                return
+            elif request is None:
+                self.waiting = ()
+                hand.finish([tuple(self.cards(seat)) for seat in range(hand.seats)])
+                return
+            else:
+                self._serve_secrets()
+                run.answer(self._answer(request))
+        seat = request.seat
+        self.waiting = (seat,)
+        self._cards[seat] = hand.faces(hand.held[seat], self._faces)
+
+    def _answer(self, request: Request) -> Any:
+        if type(request) is Declare:
+            cards = self.hand.faces(request.slots, self._faces)
+            return self.hand.fact(request.seat, request.question, cards)
+        if type(request) is Toss:
+            return next(self._tosses, None) or list(map(self._rng.randrange, request.bounds))
+        return [self._faces[slot] for slot in request.slots] if type(request) is Open else None
 
     def _serve_secrets(self) -> None:
         """Do the part of a request that leaves no trace in its answer."""
         request = self._run.request
-        if isinstance(request, Shuffle):
+        if type(request) is Shuffle:
             self._shuffle(request)
-        for seat, slots in shown(request):
+        else:
+            self._show(shown(request))
+
+    def _show(self, showings: Iterable[tuple[int, Sequence[Slot]]]) -> None:
+        faces = self._faces
+        for seat, slots in showings:
             known = self._known[seat]
             for slot in slots:
-                known[slot] = self._faces.get(slot) or self.hand.public[slot]
+                known[slot] = faces.get(slot) or self.hand.public[slot]
 
     def _shuffle(self, pile: Shuffle) -> None:
-        fixed = Counter(self._faces[slot] for slot in pile.slots if slot in self._faces)
-        faces = Counter(pile.faces)
-        if surplus := fixed - faces:
-            raise ValueError(f"the script needs cards that the pile lacks: {dict(surplus)}")
-        rest = list((faces - fixed).elements())
+        slots, rest = pile.slots, list(pile.faces)
+        if not self._faces.keys().isdisjoint(slots):
+            fixed = Counter(self._faces[slot] for slot in slots if slot in self._faces)
+            if surplus := fixed - Counter(rest):
+                raise ValueError(f"the script needs cards that the pile lacks: {dict(surplus)}")
+            rest = list((Counter(rest) - fixed).elements())
+            slots = [slot for slot in slots if slot not in self._faces]
         self._rng.shuffle(rest)
-        self._faces.update(zip([s for s in pile.slots if s not in self._faces], rest, strict=True))
+        self._faces.update(zip(slots, rest, strict=True))

@@ -37,7 +37,7 @@ class Toss(Struct, frozen=True):
     bounds: Sequence[int]
 
 
-class Choose(Struct, frozen=True):
+class Choose(Struct, frozen=True, gc=False):
     """Have a seat move. Answer: the move, and the slots that it lays, in `move.cards` order.
 
     A `routine` choice with one legal move is made without asking a person.

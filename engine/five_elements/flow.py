@@ -19,6 +19,7 @@ from paizhuo.engine.five_elements.rules import (
     Facing,
     Play,
     Standing,
+    open_moves,
     open_plays,
     passed_over,
     plays_by_move,
@@ -26,7 +27,7 @@ from paizhuo.engine.five_elements.rules import (
 from paizhuo.engine.five_elements.view import Pile, Turn, Verdict, View
 from paizhuo.engine.game import Settings
 from paizhuo.engine.hand import Event, Flow, Hand, Known, Outcome, Revealed
-from paizhuo.engine.requests import Face, Slot
+from paizhuo.engine.requests import Choose, Deal, Face, Slot
 
 Carry: TypeAlias = tuple[tuple[int, ...], int]
 """The seats in their order, and the next dealer."""
@@ -37,9 +38,11 @@ class _Exhausted(Exception):
 
 
 @cache
-def _narration(facing: Facing, move: Move) -> tuple[str, Mapping[str, Any]]:
+def _narration(facing: Facing, move: Move) -> tuple[Play, str, Mapping[str, Any]]:
+    """A move's play, and as much of its event as is the same every time."""
     play = plays_by_move(facing)[move]
-    return f"five-elements.event.{play.kind}", {"move": str(play.move), **reasons.play_terms(play)}
+    terms = {"move": str(play.move), **reasons.play_terms(play)}
+    return play, f"five-elements.event.{play.kind}", terms
 
 
 class FiveElements(Hand[Move, View]):
@@ -74,9 +77,8 @@ class FiveElements(Hand[Move, View]):
         self.tell("engine.dealt")
         try:
             while (seat := self.turn) is not None:
-                held = tuple(self.held[seat])
-                move, slots = yield from self.choose(seat)
-                self.turns += (Turn(seat, self.standing.facing, move, held, tuple(slots)),)
+                move, slots = yield Choose(seat)
+                self.turns += (Turn(seat, self.standing.facing, move, self.held[seat], (*slots,)),)
                 if self.verdict and self.verdict[0].challenger == seat:
                     self.verdict = None
                 if slots:
@@ -101,8 +103,7 @@ class FiveElements(Hand[Move, View]):
         while not (yield from self._deal()):
             self.tell("five-elements.event.redeal")
             self.discards, self.discarded = [], []
-            for held in self.held:
-                held.clear()
+            self.held = [()] * self.seats
         self.turn = self.next(dealer)
 
     def _draw_for_seats(self) -> Flow[int]:
@@ -141,12 +142,12 @@ class FiveElements(Hand[Move, View]):
 
     def _lay(self, seat: int, move: Move, slots: Sequence[Slot]) -> Flow[None]:
         before = self.standing
-        play = plays_by_move(before.facing)[move]
+        play, code, terms = _narration(before.facing, move)
+        self.take_out(seat, slots, move.cards)
         standing = self.standing = before.after(play, self.settings)
         self.discards += slots
         self.discarded += move.cards
         self.top = play.move
-        code, terms = _narration(before.facing, move)
         self.events.append(Event(code, {**terms, "seat": seat, "pot": standing.pot}))
         left = len(self.held[seat])
         if left == 0:
@@ -225,7 +226,7 @@ class FiveElements(Hand[Move, View]):
             yield from self._draw(seat, 1)
             return
         (pick,) = yield from self.toss(len(self.discards) - 1)
-        self.held[seat].append(self.discards.pop(pick))
+        self.give(seat, [self.discards.pop(pick)])
         self.tell("five-elements.event.earth", seat=seat, card=self.discarded.pop(pick))
 
     def _draw(self, seat: int, count: int) -> Flow[None]:
@@ -234,7 +235,10 @@ class FiveElements(Hand[Move, View]):
                 yield from self._reshuffle()
             slots = self._take(count)
             count -= len(slots)
-            yield from self.deal({seat: slots})
+            # Only a stock rebuilt from a single card is public.
+            if slots[0] not in self.public:
+                yield Deal({seat: slots})
+            self.give(seat, slots)
 
     def _take(self, count: int) -> list[Slot]:
         slots = self.stock[:count]
@@ -252,12 +256,7 @@ class FiveElements(Hand[Move, View]):
         self.tell("five-elements.event.reshuffled", count=len(self.stock))
 
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
-        all_but_one = len(cards) - 1
-        found = [
-            play.alarmed if len(play.move.cards) == all_but_one else play.move
-            for play in open_plays(self.standing.facing, cards)
-        ]
-        return (*found, *self.standing.actions())
+        return (*open_moves(self.standing.facing, cards), *self.standing.actions())
 
     def check(self, seat: int, move: Move, cards: Sequence[Face] | None) -> None:
         # A bluff is legal, so no rule turns on the cards that stay hidden.
@@ -291,31 +290,34 @@ class FiveElements(Hand[Move, View]):
         return Outcome(self.winner, tuple(scores), tuple(cards))
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
-        verdict = None
-        if self.verdict:
-            verdict, slots = self.verdict
-            party = seat in (verdict.challenger, verdict.accused)
-            if party and all(slot in known or slot in self.public for slot in slots):
-                verdict = structs.replace(verdict, cards=in_order(self.faces(slots, known)))
-        hands = self.hands(known)
+        # Keywords would make this call five times as slow, and it is made for every decision.
         return View(
-            seat=seat,
-            cards=() if seat is None else in_order(filter(None, hands[seat])),
-            hands=hands,
-            moves=tuple(moves),
-            outcome=self.outcome,
-            settings=self.settings,
-            order=self.order,
-            dealer=self.dealer,
-            clockwise=self.clockwise,
-            turn=self.turn,
-            standing=self.standing if self.top else None,
-            stock=len(self.stock),
-            discards=tuple(self.discarded),
-            reshuffles=self.reshuffles,
-            top=self.top,
-            verdict=verdict,
-            turns=self.turns,
-            slots=tuple(map(tuple, self.held)),
-            piles=self.piles,
+            seat,
+            self.sight(known),
+            tuple(moves),
+            self.outcome,
+            self.settings,
+            self.order,
+            self.dealer,
+            self.clockwise,
+            self.turn,
+            self.standing if self.top else None,
+            len(self.stock),
+            tuple(self.discarded),
+            self.reshuffles,
+            self.top,
+            self.verdict and self._as_seen(*self.verdict, seat, known),
+            self.turns,
+            self.piles,
         )
+
+    def _as_seen(
+        self, verdict: Verdict, shown: Sequence[Slot], seat: int | None, known: Known
+    ) -> Verdict:
+        """The verdict, with the cards shown if the viewer was a party to it and knows them."""
+        if seat != verdict.challenger and seat != verdict.accused:
+            return verdict
+        try:
+            return structs.replace(verdict, cards=in_order(self.faces(shown, known)))
+        except KeyError:
+            return verdict

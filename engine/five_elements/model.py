@@ -119,7 +119,9 @@ class Model:
         while not self.over and (moves > 0 or self.standing.pot):
             moves -= 1
             options = open_plays(self.standing.facing, self.hands[self.turn])
-            if options:
+            if len(options) == 1:
+                self.lay(options[0])
+            elif options:
                 lowest = [play for play in options if play.kind == options[0].kind]
                 self.lay(lowest[int(chance() * len(lowest))])
             elif self.standing.stake and chance() < CHALLENGE_RATE:

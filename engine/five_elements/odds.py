@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from math import prod
 from random import Random
@@ -102,20 +103,25 @@ class Odds:
         bluffing = (1 - forced) * rate
         return bluffing / (bluffing + forced)
 
+    @cached_property
+    def _hidden(self) -> list[list[Slot]]:
+        """Each pile's slots in hands: the choosiest first, while there are cards to fit them."""
+        held = [slot for slots in self.view.slots for slot in slots]
+        held.sort(key=lambda slot: -len(self._denied[slot]))
+        return [[slot for slot in held if slot in pile.slots] for pile in self.piles]
+
     def sample(self, rng: Random) -> tuple[list[list[Face]], list[Face]]:
         """Every seat's cards and the stock, as they might be."""
-        faces, trusting = dict(self.seen), rng.random() > DOUBT
+        chance = rng.random
+        faces, trusting = dict(self.seen), chance() > DOUBT
         stock: list[Face] = []
-        hidden = [slot for slots in self.view.slots for slot in slots if slot not in faces]
-        # The choosiest slots go first, while there are still cards to fit them.
-        hidden.sort(key=lambda slot: -len(self._denied[slot]))
-        for pile in self.piles:
+        for pile, hidden in zip(self.piles, self._hidden, strict=True):
             stock = list(pile.faces)
-            rng.shuffle(stock)
-            for slot in filter(set(pile.slots).__contains__, hidden):
-                denied = self._denied[slot] if trusting else ()
-                place = rng.randrange(len(stock))
-                if stock[place] in denied:
+            for slot in hidden:
+                place = int(chance() * len(stock))
+                if trusting and stock[place] in (denied := self._denied[slot]):
                     place = rng.choice([n for n, f in enumerate(stock) if f not in denied] or [0])
                 faces[slot] = stock.pop(place)
+        # Sorting by chance is a shuffle, and several times as fast as `Random.shuffle`.
+        stock.sort(key=lambda _: chance())
         return [[faces[slot] for slot in slots] for slots in self.view.slots], stock

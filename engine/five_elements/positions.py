@@ -188,7 +188,7 @@ def position(
 
     def start() -> FiveElements:
         hand = FiveElements(seats, settings)
-        hand.held = [hand.new_slots(len(cards)) for cards in held]
+        hand.held = [tuple(hand.new_slots(len(cards))) for cards in held]
         hand.discards = hand.new_slots(len(pile))
         hand.stock = hand.new_slots(len(top) + under)
         hand.discarded = list(pile)

@@ -1,8 +1,9 @@
 """What may be played on what, what it leaves for the next player, and when it is a bluff."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Literal, TypeAlias
+from itertools import groupby
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -132,25 +133,53 @@ def plays_by_move(facing: Facing) -> Mapping[Move, Play]:
     return {move: play for play in plays(facing) for move in (play.move, play.alarmed)}
 
 
-@cache
-def _needs(facing: Facing) -> tuple[tuple[Face, int, Play], ...]:
-    return tuple((p.move.cards[0], len(p.move.cards), p) for p in plays(facing)[:-1])
-
+_T = TypeVar("_T")
+_Menu: TypeAlias = tuple[tuple[tuple[Face, int, tuple[_T, ...]], ...], _T]
+"""Choices by the face and the number of copies that they need, and then the full house."""
 
 _FULL_HOUSE = frozenset(ELEMENTS)
+_NO_ALARM = len(ELEMENTS) + 2
+"""No play leaves just one card of a hand of this size or more."""
+
+
+def _menu(facing: Facing, choice: Callable[[Play], _T]) -> _Menu[_T]:
+    *others, full_house = plays(facing)
+    groups = groupby(others, key=lambda play: play.move.cards)
+    needs = tuple((cards[0], len(cards), tuple(map(choice, group))) for cards, group in groups)
+    return needs, choice(full_house)
+
+
+@cache
+def _play_menu(facing: Facing) -> _Menu[Play]:
+    return _menu(facing, lambda play: play)
+
+
+@cache
+def _move_menu(facing: Facing, size: int) -> _Menu[Move]:
+    return _menu(facing, lambda p: p.alarmed if len(p.move.cards) == size - 1 else p.move)
+
+
+def _affordable(menu: _Menu[_T], cards: Sequence[Face]) -> list[_T]:
+    needs, full_house = menu
+    held = set(cards)
+    found: list[_T] = []
+    for face, count, choices in needs:
+        if face in held and (count == 1 or cards.count(face) >= count):
+            found += choices
+    if held >= _FULL_HOUSE:
+        found.append(full_house)
+    return found
 
 
 def open_plays(facing: Facing, cards: Sequence[Face]) -> list[Play]:
     """The plays for which a hand has the cards, in the order of `plays`."""
-    held = set(cards)
-    found = [
-        play
-        for face, count, play in _needs(facing)
-        if face in held and (count == 1 or cards.count(face) >= count)
-    ]
-    if held >= _FULL_HOUSE:
-        found.append(plays(facing)[-1])
-    return found
+    return _affordable(_play_menu(facing), cards)
+
+
+def open_moves(facing: Facing, cards: Sequence[Face]) -> list[Move]:
+    """The moves of `open_plays`, each with the alarm if it needs one."""
+    size = len(cards)
+    return _affordable(_move_menu(facing, size if size < _NO_ALARM else _NO_ALARM), cards)
 
 
 def passed_over(facing: Facing, play: Play, options: Sequence[Play]) -> Play | None:
@@ -168,7 +197,7 @@ def passed_over(facing: Facing, play: Play, options: Sequence[Play]) -> Play | N
     return None
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, gc=False):
     """All that the plays so far leave to the seat whose turn it is."""
 
     facing: Facing

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from paizhuo.engine import hand
 from paizhuo.engine.five_elements import reasons
+from paizhuo.engine.five_elements.cards import in_order
 from paizhuo.engine.five_elements.moves import Move
 from paizhuo.engine.five_elements.rules import (
     Facing,
@@ -21,7 +22,7 @@ from paizhuo.engine.hand import Event
 from paizhuo.engine.requests import Face, Slot
 
 
-class Turn(Struct, frozen=True):
+class Turn(Struct, frozen=True, gc=False):
     """A move as the whole table saw it. `held` is the seat's slots just before it."""
 
     seat: int
@@ -56,7 +57,7 @@ class Verdict(Struct, frozen=True):
     cards: tuple[Face, ...] | None = None
 
 
-class View(hand.View[Move], frozen=True, kw_only=True):
+class View(hand.View[Move], frozen=True):
     settings: Settings
     order: tuple[int, ...]
     """The seats as they sit, clockwise."""
@@ -77,10 +78,15 @@ class View(hand.View[Move], frozen=True, kw_only=True):
     """The last challenge, until its challenger moves again."""
     turns: tuple[Turn, ...]
     """Every move so far."""
-    slots: tuple[tuple[Slot, ...], ...]
-    """The slot of each card of `hands`."""
     piles: tuple[Pile, ...]
     """The deck less the cards turned up, then each stock rebuilt from the discards."""
+
+    in_order = staticmethod(in_order)
+
+    @property
+    def slots(self) -> tuple[tuple[Slot, ...], ...]:
+        """The slot of each card of `hands`."""
+        return self.sight.slots
 
     @property
     def facing(self) -> Facing | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE, in_order, pack
+from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE, pack
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Offer
 from paizhuo.engine.four_colours.melds import CLAIMS, Meld, Move
@@ -20,7 +20,8 @@ STRENGTH = {"win": 0, "kong": 1, "pong": 1, "chow": 2}
 class FourColours(Referee):
     def __init__(self, seats: int, rules: Rules, dealer: int | None = None) -> None:
         super().__init__(seats, rules)
-        self.dealer = dealer
+        self.dealer = dealer if dealer in range(seats) else None
+        """None until the dice choose: in a first hand, or if the last winner's seat is gone."""
         self.turn = 0
         self.stock: list[Slot] = []
         """The cards that can be drawn, top card last."""
@@ -174,11 +175,9 @@ class FourColours(Referee):
         return self.dealer if self.winner is None else self.winner
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> FourColoursView:
-        hands = self.hands(known)
         return FourColoursView(
             seat=seat,
-            cards=() if seat is None else in_order(filter(None, hands[seat])),
-            hands=hands,
+            sight=self.sight(known),
             moves=tuple(moves),
             outcome=self.outcome,
             rules=self.rules,

@@ -81,7 +81,7 @@ def set_up(
 
     def start() -> FourColours:
         hand = FourColours(seats, rules, dealer)
-        hand.held = [hand.new_slots(len(line.cards)) for line in lines]
+        hand.held = [tuple(hand.new_slots(len(line.cards))) for line in lines]
         hand.set_stock(hand.new_slots(len(pile)))
         hand.melds = tuple(line.table for line in lines)
         hand.dead = (*surplus, *dead)

@@ -64,6 +64,8 @@ class FourColoursView(View[Move], frozen=True, kw_only=True):
     """Each seat's table melds, in the order laid."""
     ending: Ending | None
 
+    in_order = staticmethod(in_order)
+
     @property
     def table(self) -> tuple[Meld, ...]:
         """This seat's table melds."""

@@ -262,3 +262,28 @@ def test_a_game_has_words_for_its_parts(game, language):
     keys += [f"engine.bot.{name}" for name in game.bots]
     assert all(map(Words(language), keys))
     assert len(set(game.rules)) == len(game.rules)
+
+
+@each_game
+def test_a_view_first_read_after_the_hand_shows_the_moment_it_was_taken(game):
+    dealer, rng, taken = LocalDealer.deal(game, 3, seed=0), Random(0), []
+    while dealer.waiting:
+        seat = dealer.waiting[0]
+        read = dealer.view(seat)
+        assert Counter(read.cards) == Counter(dealer.cards(seat))
+        taken.append((dealer.view(seat), read.hands, read.cards))
+        dealer.act(seat, rng.choice(read.moves))
+    for late, hands, cards in taken:
+        assert (late.hands, late.cards) == (hands, cards)
+    assert taken[0][0].sight != taken[-1][0].sight
+
+
+@each_game
+def test_a_view_holds_no_face_but_its_own_seats_and_cannot_be_changed(game):
+    dealer = LocalDealer.deal(game, 3, seed=0)
+    view = dealer.view(1)
+    assert {*view.sight.known, *view.sight.exposed} == set(dealer.hand.held[1])
+    assert not dealer.view(None).sight.known
+    for name in ("cards", "hands", "moves"):
+        with pytest.raises(AttributeError):
+            setattr(view, name, ())

@@ -74,9 +74,7 @@ class Pips(Hand):
         return cards[0] > "3"
 
     def view(self, seat, known, moves=()):
-        cards = () if seat is None else tuple(sorted(self.faces(self.held[seat], known)))
-        hands = self.hands(known)
-        return View(seat=seat, cards=cards, hands=hands, moves=tuple(moves), outcome=self.outcome)
+        return View(seat, self.sight(known), tuple(moves), self.outcome)
 
     def score(self, cards):
         scores = [sum(map(int, c or ())) + 5 * r for c, r in zip(cards, self.right, strict=True)]

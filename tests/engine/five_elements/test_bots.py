@@ -8,6 +8,7 @@ import pytest
 
 from paizhuo.engine import LocalDealer, coach
 from paizhuo.engine.five_elements import CHALLENGE, GAME, position
+from paizhuo.engine.five_elements.judgement import judge
 from paizhuo.engine.five_elements.model import Model
 from paizhuo.engine.five_elements.odds import Odds
 from paizhuo.engine.five_elements.rules import SINGLE
@@ -53,6 +54,22 @@ def test_normal_beats_easy():
 )
 def test_clear_decisions(bot, hands, run, best):
     assert str(GAME.bot(bot)(position(hands, run).view(0), Random(0))) == best
+
+
+@pytest.mark.parametrize(
+    ("hands", "run", "better", "worse"),
+    [
+        (["earth taiji metal wood", 5, 5], "metal", "earth", "taiji"),
+        (["earth taiji metal wood", 5, 5], "metal", "earth", "draw"),
+        (["fire earth water", 5, 5], "metal", "fire", "earth"),
+        (["metal fire water wood", 5, 1], "wood", "water", "metal"),
+        (["metal metal", 3, 3], f"metal {HOUSE}", "challenge", "draw"),
+        (["metal metal", 1, 3], "metal taiji", "draw", "challenge"),
+    ],
+)
+def test_first_impressions(hands, run, better, worse):
+    odds = Odds(position(hands, run).view(0))
+    assert judge(odds, GAME.move(better)) > judge(odds, GAME.move(worse))
 
 
 def test_a_seat_that_took_the_penalty_probably_lacks_an_answer():

@@ -354,3 +354,10 @@ def test_the_table_refuses_what_it_can_see_is_impossible(hands, how, word, rule)
     with pytest.raises(Refusal) as caught:
         position(hands, **how).hand.check(0, GAME.move(word), None)
     assert caught.value.rule == f"four-colours.{rule}"
+
+
+def test_the_dice_choose_again_if_the_next_dealers_seat_is_gone():
+    last = position([None] * 4, left=0, dealer=3)
+    table = LocalDealer.deal(GAME, 2, seed=0, after=last)
+    assert table.hand.events[0].code == "four-colours.event.dice"
+    assert table.waiting == (table.view(None).dealer,)
