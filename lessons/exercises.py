@@ -55,7 +55,8 @@ def _exercise(game: str, entry: dict[str, Any]) -> Exercise:
     fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
     fields["rule"] = f"{game}.{entry['rule']}"
     fields["id"] = f"{fields['rule']}/{entry['id']}"
-    return Exercise(**fields | {name: Text(**entry[name]) for name in ("task", "hint")})
+    fields["task"], fields["hint"] = Text(**entry["task"]), Text(**entry["hint"])
+    return Exercise(**fields)
 
 
 @cache

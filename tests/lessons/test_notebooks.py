@@ -72,7 +72,8 @@ def test_each_language_has_the_same_code_and_no_broken_link(folder, name):
 def test_traditional_keeps_the_games_terms(folder):
     text = "".join(path.read_text("utf-8") for path in (folder / "zh-Hant").glob("[ec]*.ipynb"))
     assert all(term in text for term in ("相生相克", "反克", "車馬炮", "吃、碰、槓", "十胡"))
-    assert not set("剋砲喫衚鬍") & set(text)
+    # OpenCC reads 同色的士 as a taxi, and a cycle or a way of counting as terms of computing.
+    assert [slip for slip in (*"剋砲喫衚鬍隻", "計程車", "迴圈", "演算法") if slip in text] == []
 
 
 def test_prose_in_one_language_only_is_refused():

@@ -62,7 +62,7 @@ for _ in range(25):
 def test_a_name_is_tidied_and_must_be_there():
     Store.here().rename("  Ann\u3000 Lee\u200b\n")
     for name in (" ", "x" * 61):
-        with pytest.raises(Problem, match="error.name"):
+        with pytest.raises(Problem, match=r"error\.name"):
             Store.here().rename(name)
     assert Store.here().load().name == "Ann Lee"
 

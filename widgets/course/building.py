@@ -41,7 +41,7 @@ class Edition:
             else:
                 cells.append(("code", cell))
         cells.append(("markdown", self._links(source)))
-        unrun = {"execution_count": None, "outputs": []}
+        unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
         return {
             "cells": [
                 {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": text}
@@ -81,7 +81,7 @@ class Edition:
         return _PICTURE.sub(picture, localised(text, self.language))
 
     def _links(self, source: Source) -> str:
-        tracks = ("start", *LEARNERS_TRACKS)
+        tracks: tuple[str, ...] = ("start", *LEARNERS_TRACKS)
         tracks = tracks if source.track in tracks else (source.track,)
         path = [other for other in sources().values() if other.track in tracks]
         links = []

@@ -52,7 +52,7 @@ class QuizCard(Panel):
                 )
             )
         verdict = words("course.quiz.right" if self.choice in quiz.right else "course.quiz.wrong")
-        why = made and [h("strong", "", verdict), " ", worded(quiz.en.why, quiz.zh.why)]
+        why: Child = made and [h("strong", "", verdict), " ", worded(quiz.en.why, quiz.zh.why)]
         return [
             h("h3", "heading", words("course.quiz.title")),
             h("p", "lesson-task", worded(quiz.en.question, quiz.zh.question)),

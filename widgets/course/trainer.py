@@ -121,7 +121,7 @@ class Trainer(Board):
         for move in moves:
             labels.append(attempt.scene.view.label(move))
             attempt.play(move)
-        story = labels[0]
+        story: Event = labels[0]
         for label in labels[1:]:
             story = Event("exercise.then", {"first": story, "second": label})
         return story

@@ -27,7 +27,7 @@ def test_learn_adds_only_what_is_missing(tmp_path, monkeypatch, capsys):
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(Problem, match="error.folder"):
+    with pytest.raises(Problem, match=r"error\.folder"):
         learn(tmp_path / "file", browser=False, copy_only=True)
 
 
