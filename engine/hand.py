@@ -39,7 +39,7 @@ Hands: TypeAlias = tuple[tuple[Face | None, ...], ...]
 Revealed: TypeAlias = Sequence[tuple[Face, ...] | None]
 
 
-class Event(Struct, frozen=True):
+class Event(Struct, frozen=True, gc=False):
     """Something to narrate: a catalogue key and its parameters, which are plain data."""
 
     code: str
@@ -66,13 +66,15 @@ class Sight(Struct, frozen=True, eq=False, dict=True):
     exposed: Known
     outcome: Outcome | None
 
+    def hand(self, seat: int) -> tuple[Face | None, ...]:
+        if self.outcome and (revealed := self.outcome.cards[seat]):
+            return revealed
+        slots = self.slots[seat]
+        return tuple(map(self.known.get, slots, map(self.exposed.get, slots)))
+
     @cached_property
     def hands(self) -> Hands:
-        face = {**self.exposed, **self.known}.get
-        hands = [tuple(map(face, slots)) for slots in self.slots]
-        if self.outcome:
-            hands = [cards or hand for cards, hand in zip(self.outcome.cards, hands, strict=True)]
-        return tuple(hands)
+        return tuple(map(self.hand, range(len(self.slots))))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sight) and self.hands == other.hands
@@ -101,7 +103,7 @@ class View(Struct, Generic[M], frozen=True, dict=True):
     @cached_property
     def cards(self) -> tuple[Face, ...]:
         """This seat's cards, in deck order."""
-        return () if self.seat is None else self.in_order(filter(None, self.hands[self.seat]))
+        return () if self.seat is None else self.in_order(filter(None, self.sight.hand(self.seat)))
 
     @staticmethod
     def in_order(cards: Iterable[Face]) -> tuple[Face, ...]:

@@ -19,7 +19,7 @@ class Shuffle(Struct, frozen=True):
     slots: Sequence[Slot]
 
 
-class Deal(Struct, frozen=True):
+class Deal(Struct, frozen=True, gc=False):
     """Let each seat, and only that seat, see its hidden slots. No answer."""
 
     slots: Mapping[int, Sequence[Slot]]
