@@ -12,7 +12,7 @@ from paizhuo.widgets.cli import options as o
 from paizhuo.widgets.cli.usage import BARE
 
 # Help comes from the catalogues: see `usage`.
-app = typer.Typer(add_completion=False, context_settings={"help_option_names": []})
+app = typer.Typer(add_completion=False)
 
 
 @app.command(BARE)

@@ -36,7 +36,7 @@ def number(
         key = "cli.usage.number" if high == _LARGE else "cli.usage.range"
         raise Problem(key, name=f"--{name}", value=value, low=low, high=high)
 
-    return typer.Option(f"--{name}", metavar=metavar, help=about or name, parser=read)
+    return typer.Option(f"--{name}", metavar=metavar, help=about or name, callback=read)
 
 
 Game = Annotated[str, argument("GAME", "game")]

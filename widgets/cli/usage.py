@@ -64,16 +64,35 @@ def run(app: typer.Typer, args: list[str], out: Output) -> int:
         _show_help(name, commands, out)
         return 0
     program = "paizhuo" if name == BARE else f"paizhuo {name}"
-    try:
-        context = command.make_context(program, args, obj=out, allow_extra_args=True)
-    except typer.TyperException as error:
-        raise Problem("cli.usage.see-help", why=_reword(error), program=program) from None
-    if context.args:
-        why = Problem("cli.usage.extra", value=" ".join(context.args))
+    context = typer.Context(command, obj=out, help_option_names=[])
+    if why := _read_params(context, args):
         raise Problem("cli.usage.see-help", why=why, program=program)
     with context:
         code: int = command.invoke(context)
     return code
+
+
+def _read_params(context: typer.Context, args: list[str]) -> Problem | None:
+    """Fill in the context, or say what is amiss.
+
+    Every value is text or a flag, or has a callback that reads it. So Typer's own conversion is
+    left out: it loads Pydantic, the slowest import that `score` would have.
+    """
+    try:
+        given, extra, _ = context.command.make_parser(context).parse_args(args)
+    except typer.TyperException as error:
+        return _reword(error)
+    for param in context.command.params:
+        assert param.name
+        value = given.get(param.name)
+        if value in (None, ()):
+            if param.required:
+                return Problem("cli.usage.missing", name=param.metavar)
+            value = param.default
+        elif param.callback:
+            value = param.callback(context, param, value)
+        context.params[param.name] = list(value) if isinstance(value, tuple) else value
+    return Problem("cli.usage.extra", value=" ".join(extra)) if extra else None
 
 
 def _find_command(args: list[str], commands: Mapping[str, Any]) -> tuple[str, list[str]]:
@@ -100,8 +119,6 @@ def _find_command(args: list[str], commands: Mapping[str, Any]) -> tuple[str, li
 def _reword(error: typer.TyperException) -> Problem:
     """Typer keeps most of its error classes private, so they are told apart by what they carry."""
     option = getattr(error, "option_name", None)
-    if isinstance(error, typer.BadParameter) and error.param and not error.message:
-        return Problem("cli.usage.missing", name=error.param.metavar)
     if close := getattr(error, "possibilities", None):
         return Problem("cli.usage.option-close", value=option, close=sorted(close))
     if hasattr(error, "possibilities"):

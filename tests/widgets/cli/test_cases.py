@@ -80,7 +80,7 @@ def test_score_loads_neither_twisted_nor_jupyter():
     script = "import sys, paizhuo.widgets.cli as c; c.main(['score', 'rK']); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     packages = {name.partition(".")[0] for name in out.splitlines()[-1].split()}
-    assert "typer" in packages
+    assert "typer" in packages and "pydantic" not in packages
     assert not packages & {"twisted", "zeroconf", "IPython", "ipywidgets", "jupyter_core"}
 
 
