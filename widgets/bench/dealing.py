@@ -27,7 +27,6 @@ PUBLIC, SECRET, BASE = (
     "secp256k1_ecdh",
     "secp256k1_ec_pubkey_create",
 )
-_BARE_CALLS = 2000
 
 
 def deal(peers: int, faces: Sequence[Face] = DECK, dealt: int = DEALT) -> list[list[Face]]:
@@ -72,7 +71,7 @@ def multiplications(work: Callable[[], object]) -> dict[str, int]:
     return {name: calls[name] for name in (PUBLIC, SECRET, BASE)}
 
 
-def bare(name: str, calls: int = _BARE_CALLS) -> Work:
+def bare(name: str, calls: int) -> Work:
     """Calls of one C function on random scalars, with every argument made beforehand."""
     point, out = ffi.new("secp256k1_pubkey *"), ffi.new("unsigned char[64]")
     lib.secp256k1_ec_pubkey_create(ctx, point, os.urandom(32))
@@ -116,10 +115,11 @@ def beside_mentalpoker(effort: float) -> Iterator[Figure]:
 
 
 def beside_the_limit(effort: float) -> Iterator[Figure]:
-    for peers, rounds in ((4, 15), (10, 7)):
+    for peers, rounds in ((4, 16), (10, 6)):
         counts = multiplications(partial(deal, peers))
         total = sum(counts.values())
-        ours, *units = race([partial(_ours, peers), *map(bare, counts)], scaled(rounds, effort))
+        calls = [bare(name, count) for name, count in counts.items()]
+        ours, *units = race([partial(_ours, peers), *calls], scaled(rounds, effort))
         public, secret, base = (median(unit) * 1e6 for unit in units)
         yield Figure(
             "bench.counted",
