@@ -1,11 +1,14 @@
 """One line for each cell of a lesson."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from paizhuo.engine import Problem
 from paizhuo.lessons.exercises import find_stage
 from paizhuo.lessons.sources import sources
+from paizhuo.widgets import explain
 from paizhuo.widgets.course.guided import GuidedGame
 from paizhuo.widgets.course.learner import HandIn, Overview, Welcome
 from paizhuo.widgets.course.panel import record
@@ -16,6 +19,16 @@ from paizhuo.widgets.words import LANGUAGES
 __all__ = ["begin", "exercises", "guided_game", "hand_in", "overview", "practice", "quiz", "record"]
 
 _overview: Overview | None = None
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """A learner who mistypes a name in a cell reads a sentence under the traceback."""
+    try:
+        yield
+    except Problem as problem:
+        problem.add_note(explain(problem))
+        raise
 
 
 def begin(notebook: str) -> Welcome:
@@ -41,19 +54,23 @@ def hand_in() -> HandIn:
 
 def quiz(name: str, see: Callable[[], object] | None = None) -> Prediction:
     """Ask for a prediction, and only then show what `see` returns."""
-    return Prediction(name, see)
+    with _explained():
+        return Prediction(name, see)
 
 
 def exercises(stage: str) -> Exercises:
     """A table with a few exercises, which opens at the first that is not yet done."""
-    return Exercises(find_stage(stage))
+    with _explained():
+        return Exercises(find_stage(stage))
 
 
 def practice(seed: int | str | None = None, kind: str = "mixed") -> Practice:
     """Endless exercises. One seed gives everyone the same ones, in any language."""
-    return Practice(seed, kind)
+    with _explained():
+        return Practice(seed, kind)
 
 
 def guided_game(game: str, seats: int = 4, *, seed: int | str | None = None) -> GuidedGame:
     """A hand against bots, with hints and undo."""
-    return GuidedGame(game, seats, seed)
+    with _explained():
+        return GuidedGame(game, seats, seed)

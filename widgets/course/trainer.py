@@ -51,6 +51,14 @@ class Trainer(Board):
 
     # What the learner does.
 
+    def _run(self, node: Node, value: tuple[object, ...]) -> None:
+        # As in real play, a second press on a card discards it.
+        again = [held for held in self._stage.picked if held.control == node.attributes["data-do"]]
+        if again and (discard := f"move:discard {again[0].face}") in self.controls:
+            self.press(discard)
+        else:
+            super()._run(node, value)
+
     def _refuse(self, problem: Problem) -> None:
         self._problem = problem
 

@@ -102,3 +102,10 @@ def test_export_replaces_only_the_same_learners_file(tmp_path, monkeypatch):
     assert read(tmp_path / "progress-学生-甲.json") == first
     assert read(tmp_path / "progress-学生-甲-2.json").items == {}
     assert read(Store.here().path.with_name("progress-1.json")) == first
+
+
+@pytest.mark.parametrize("cell", [course.quiz, course.exercises, course.guided_game])
+def test_a_mistyped_name_is_explained(cell):
+    with pytest.raises(Problem) as raised:
+        cell("weel")
+    assert "“weel”" in raised.value.__notes__[0]

@@ -55,6 +55,14 @@ def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks():
     assert "You may stop for free only just after playing fire" in trainer.text
 
 
+def test_a_second_press_discards_as_the_table_says_that_it_will():
+    trainer = course.exercises("first-discard")
+    for name in ("card:gA", "card:wP", "card:wP"):
+        assert trainer.attempt.right is None
+        trainer.press(name)
+    assert trainer.attempt.right is True
+
+
 def test_a_second_slip_brings_the_hint():
     trainer = course.exercises("wheel")
     fail(trainer)
