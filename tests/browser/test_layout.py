@@ -1,6 +1,7 @@
 """The widget's own script and styles in Chromium, joined straight to Python with no server."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -65,6 +66,8 @@ def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, g
         page.set_viewport_size({"width": width, "height": height})
         page.locator(".pz-root").evaluate("(e, on) => e.classList.toggle('pz-large', on)", large)
         assert page.evaluate(TROUBLES) == [], (width, height)
+    page.set_viewport_size({"width": 1280, "height": 300})
+    assert page.evaluate(TROUBLES)
 
 
 def test_a_move_by_touch_on_named_controls_flies_from_its_seat(new_page):
@@ -75,6 +78,10 @@ def test_a_move_by_touch_on_named_controls_flies_from_its_seat(new_page):
         viewport={"width": 768, "height": 1024}, has_touch=True, reduced_motion="no-preference"
     )
     show(page, board)
+    page.evaluate("document.paizhuoCards")
+    expect(page.locator(".pz-hand .pz-face-taiji")).to_have_css(
+        "background-image", re.compile("png")
+    )
     page.get_by_role("button", name="taiji").tap()
     expect(control(page, "card:taiji")).to_have_attribute("aria-pressed", "true")
     play = page.get_by_role("button", name="Play taiji")

@@ -28,7 +28,7 @@ def play_to_the_end(*pages, press=click):
             page.wait_for_function(changed, arg=[name, before], polling=50)
             presses[page] += 1
         if not wanted:
-            pages[0].wait_for_timeout(100)
+            pages[0].wait_for_timeout(250)
     return list(presses.values())
 
 

@@ -1,5 +1,6 @@
 """The cards of both games, drawn in SVG. No card is told from another by colour alone."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from math import cos, pi, sin
@@ -129,7 +130,9 @@ def faces() -> Mapping[str, str]:
 
 def address(face: str) -> str:
     """A card's drawing as an address that needs no server."""
-    return "data:image/svg+xml," + quote(faces()[face], safe=" =:/,;-.'")
+    # Some browsers put no image on a canvas unless it has a size of its own.
+    sized = re.sub(r'viewBox="0 0 (\d+) (\d+)"', r'\g<0> width="\1" height="\2"', faces()[face])
+    return "data:image/svg+xml," + quote(sized, safe=" =:/,;-.'")
 
 
 def stylesheet(wanted: Iterable[str]) -> str:

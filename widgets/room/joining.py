@@ -71,7 +71,7 @@ class Join(Screen):
         words = self.words
         state = words("room.in-play") if found.playing else words("room.free", count=found.free)
         return button(
-            f"found:{found.number}",
+            f"found:{found.address}",
             partial(self._form.values.update, code=f"{found.number}-", address=found.address),
             "found",
             h("strong", "seal", str(found.number)),

@@ -82,18 +82,19 @@ def test_bad_input_is_explained_and_kept(new_room, way, fields, go, message):
 def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room):
     with hosted(lan=True) as table:
         room, number = new_room(), table.status.code[:2]
+        found = f"found:{table.status.addresses[0]}"
         press(room, "join")
 
         def listed():
-            if "look" in room.controls and f"found:{number}" not in room.controls:
+            if "look" in room.controls and found not in room.controls:
                 room.press("look")
-            return f"found:{number}" in room.controls
+            return found in room.controls
 
         until(listed)
-        press(room, f"found:{number}")
+        press(room, found)
         assert room._screens[-1]._form["code"] == f"{number}-"
         wrong = table.status.code[:-1] + str((int(table.status.code[-1]) + 1) % 10)
-        fill(room, name="Bo", code=wrong, address=table.status.addresses[0])
+        fill(room, name="Bo", code=wrong)
         press(room, "sit")
         assert "code" in until(lambda: nodes(room, "wrong"))[0].text
         assert room.table is None

@@ -3,6 +3,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const CHUNK = 1 << 20;
+const BAKED_SCALE = 3;
 const PATIENCE = 8000;
 
 const keyOf = (attributes) => attributes["data-key"] ?? attributes["data-do"];
@@ -53,17 +54,41 @@ function patch(element, [, attributes, children], added) {
   if (ours && !typing && attributes.value !== before.value) element.value = attributes.value;
 }
 
-// Slide a new card in from the seat or the pile that it came from.
-function fly(root, card) {
-  const source = root.querySelector(`[data-place="${card.dataset.from}"]`);
-  if (!source || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  const [from, to] = [source.getBoundingClientRect(), card.getBoundingClientRect()];
-  const x = from.x + from.width / 2 - to.x - to.width / 2;
-  const y = from.y + from.height / 2 - to.y - to.height / 2;
-  card.animate(
-    { transform: [`translate(${x}px, ${y}px) scale(.5)`, "none"], opacity: [0.4, 1] },
-    { duration: 340, easing: "cubic-bezier(.2, .7, .3, 1)" },
-  );
+// Slide new cards in from the seats or the piles that they came from.
+function fly(root, cards) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  // All are measured before any moves, or the page would be laid out again for each.
+  const flights = cards.flatMap((card) => {
+    const source = root.querySelector(`[data-place="${card.dataset.from}"]`);
+    return source ? [[card, source.getBoundingClientRect(), card.getBoundingClientRect()]] : [];
+  });
+  for (const [card, from, to] of flights) {
+    const x = from.x + from.width / 2 - to.x - to.width / 2;
+    const y = from.y + from.height / 2 - to.y - to.height / 2;
+    card.animate(
+      { transform: [`translate(${x}px, ${y}px) scale(.5)`, "none"], opacity: [0.4, 1] },
+      { duration: 340, easing: "cubic-bezier(.2, .7, .3, 1)" },
+    );
+  }
+}
+
+// A browser lays an SVG image out anew for each size at which it paints it, which slows
+// every repaint. So, once for the page, each card's drawing becomes a bitmap.
+async function bakeCards() {
+  const rules = [...document.styleSheets]
+    .flatMap((sheet) => (sheet.href ? [] : [...sheet.cssRules]))
+    .filter((rule) => rule.selectorText?.startsWith(".pz-face-"));
+  const baked = [];
+  for (const [selector, rule] of new Map(rules.map((rule) => [rule.selectorText, rule]))) {
+    const image = new Image();
+    image.src = rule.style.backgroundImage.slice('url("'.length, -'")'.length);
+    await image.decode();
+    const canvas = document.createElement("canvas");
+    [canvas.width, canvas.height] = [image.width * BAKED_SCALE, image.height * BAKED_SCALE];
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    baked.push(`.pz-frame ${selector} { background-image: url(${canvas.toDataURL()}) }`);
+  }
+  document.head.appendChild(document.createElement("style")).textContent = baked.join("\n");
 }
 
 function surroundingsAreDark() {
@@ -113,7 +138,8 @@ function render({ model, el, signal }) {
     send({ do: control.dataset.do, turn: control.dataset.turn, ...more }, buffers);
 
   function tick() {
-    frame.dataset.theme = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
+    const shade = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
+    if (frame.dataset.theme !== shade) frame.dataset.theme = shade;
     const link = model.widget_manager?.kernel?.connectionStatus ?? "connected";
     // Scenes sent while the link was down are lost.
     if (link === "connected" && !linked && !dead) send({ hello: true });
@@ -142,7 +168,7 @@ function render({ model, el, signal }) {
     for (const log of frame.querySelectorAll("[role=log]")) {
       if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
     }
-    for (const node of added) if (node.dataset.from) fly(frame, node);
+    fly(frame, added.filter((node) => node.dataset.from));
     const alone = frame.querySelector(".pz-page") && document.activeElement === document.body;
     if (focused || alone) {
       const offered = added.findLast((node) => "focus" in node.dataset);
@@ -189,6 +215,7 @@ function render({ model, el, signal }) {
   model.on("comm_live_update", () => (dead = true));
   const timer = setInterval(tick, 500);
   send({ hello: true });
+  document.paizhuoCards ??= bakeCards();
   return () => clearInterval(timer);
 }
 
