@@ -130,7 +130,7 @@ class Watch(Exhibit):
             )
             self._drawing = h("p", "notice", stalled)
         else:
-            clean = h("p", "notice right", words("lab.sandbox.clean"))
+            clean = h("p", "notice success", words("lab.sandbox.clean"))
             self._drawing = [clean, settlement(words, standing.scores)]
 
     def draw(self) -> Child:

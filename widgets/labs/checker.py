@@ -39,7 +39,7 @@ class Marks(Exhibit):
         return h("ul", "list", map(self._line, self.marks))
 
 
-def check(assignment: str, *functions: Function, student: str | None = None) -> Marks:
+def check(assignment: str, *functions: Function, student: str | int = "") -> Marks:
     """Try an assignment's functions on fresh cases. `student` names the record of "audit"."""
     if assignment not in ASSIGNMENTS:
         raise ValueError(f"no assignment {assignment!r}; choose from {', '.join(ASSIGNMENTS)}")
@@ -47,5 +47,5 @@ def check(assignment: str, *functions: Function, student: str | None = None) -> 
     if len(functions) != len(names):
         raise TypeError(f"{assignment!r} takes these functions, in order: {', '.join(names)}")
     if assignment == "audit":
-        parts = {**parts, "own": partial(club.own, student or "")}
+        parts = {**parts, "own": partial(club.own, student)}
     return Marks(assignment, notebook, parts, dict(zip(names, functions, strict=True)))

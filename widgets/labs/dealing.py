@@ -40,7 +40,7 @@ class Dealer(Guessing):
         elif self.name == "peek":
             seen = card(words, self._card)
         else:
-            seen = locked("{} {}".format(*self._box), YOU, MEI)
+            seen = locked("{:04} {:04}".format(*self._box), YOU, MEI)
         look = self.button("look", self._look, aria_pressed=self._looking)
         return [
             h(

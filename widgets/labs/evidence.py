@@ -82,7 +82,7 @@ def case(
         h("ul", "good", findings),
         h(
             "section",
-            "place",
+            "booth",
             h("h3", "caption-line", words("lab.case.evidence")),
             said(words, shown),
         ),

@@ -76,7 +76,7 @@ class Exhibit(Surface):
     def place(self, key: str, *children: Child, **params: Any) -> Node:
         """A headed box."""
         heading = h("h3", "caption-line", say(self.words, Event(key, params)))
-        return h("section", "place", heading, children)
+        return h("section", "booth", heading, children)
 
     def cards(self, faces: Iterable[str]) -> Node:
         return h("div", "row", [card(self.words, face) for face in faces])
@@ -92,7 +92,7 @@ class Exhibit(Surface):
         done = outcome is not None and outcome.code.endswith(".done")
         told = outcome is not None and h(
             "p",
-            f"notice {flags(wrong=isinstance(outcome, Problem), right=done)}",
+            f"notice {flags(wrong=isinstance(outcome, Problem), success=done)}",
             say(words, outcome),
         )
         body = [

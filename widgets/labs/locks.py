@@ -149,7 +149,12 @@ class LockedDeal(Exhibit):
         else:
             actions = {"again": partial(self._again)}
         return [
-            h("div", "places", self.place("lab.numbers", _legend(self.words, toy.NUMBERS)), rows),
+            h(
+                "div",
+                "places fives",
+                self.place("lab.numbers", _legend(self.words, toy.NUMBERS)),
+                rows,
+            ),
             self._first is not None and self._opening(self._first),
             h("div", "row", [self.button(name, action) for name, action in actions.items()]),
         ]

@@ -158,6 +158,6 @@ class Tamper(Exhibit):
         edits = [self.button(how, partial(self._edit, how)) for how in ("blame", "remove", "cut")]
         return [
             h("div", "row", self._form.select("line", words("lab.log.line"), lines)),
-            h("p", "place data", text if len(text) < 600 else f"{text[:400]} … {text[-160:]}"),
+            h("p", "booth data", text if len(text) < 600 else f"{text[:400]} … {text[-160:]}"),
             h("div", "row", edits),
         ]

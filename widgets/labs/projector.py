@@ -20,7 +20,7 @@ from paizhuo.widgets.room.records import Records
 from paizhuo.widgets.room.room import Room
 from paizhuo.widgets.room.screen import Form, Screen, section
 from paizhuo.widgets.room.viewer import Recording, Replay
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.words import Words, default_language
 
 
 class LiveReplay(Replay):
@@ -85,7 +85,7 @@ def _button(screen: Screen, name: str, action: Callable[[], object], **attribute
 
 
 def _sample(game: str, words: Words) -> Recording:
-    """One hand between bots, over the real protocol, and the same on every machine."""
+    """One hand between bots, over the real protocol, and the same each time."""
     names = [words(f"lab.name.{who}") for who in ("mei", "ben", "eve")]
     box = Sandbox(game, len(names), names=names, seed=1)
     box.run()
@@ -142,7 +142,7 @@ class Projector(Room):
 
     def __init__(self) -> None:
         self._watching: LiveReplay | None = None
-        super().__init__()
+        super().__init__(language=default_language())
         self.large = True
         self.turn_to(Choice(self))
 

@@ -16,7 +16,7 @@ _STACKED = 3, 1, 3, 0
 
 
 def _boxes(row: Sequence[proof.Box]) -> Node:
-    return h("div", "four", [locked("{} {}".format(*box)) for box in row])
+    return h("div", "four", [locked("{:04} {:04}".format(*box)) for box in row])
 
 
 class Stack(Exhibit):

@@ -90,21 +90,22 @@ def play(lie: Lie | None, rng: Random, hands: int = HANDS) -> Record:
     return [line for hand in range(1, hands + 1) for line in _hand(hand, lie, rng)]
 
 
-def _case(student: str, secret: str = "") -> tuple[Record, Lie]:
-    name = " ".join(tidy(student).split())
-    if not name:
-        raise Problem("lab.check.no-student")
-    rng = Random(_number(secret, name))
+def _plain(student: str | int) -> str:
+    return " ".join(tidy(str(student)).split())
+
+
+def _case(student: str | int, secret: str = "") -> tuple[Record, Lie]:
+    rng = Random(_number(secret, _plain(student)))
     lie = Lie(rng.choice(PLAYERS), rng.choice(LIES), rng.randint(1, HANDS))
     return play(lie, rng), lie
 
 
-def record_for(student: str) -> Record:
+def record_for(student: str | int) -> Record:
     """A record for practice, which follows from a name or a student number alone."""
     return _case(student)[0]
 
 
-def hand_out(folder: Path | str, students: Iterable[str], secret: str) -> Path:
+def hand_out(folder: Path | str, students: Iterable[str | int], secret: str) -> Path:
     """Write `records/<student>.jsonl` for each student, and return the file of answers.
 
     Without the teacher's `secret`, a student cannot make the record again and watch the lie go in.
@@ -112,13 +113,16 @@ def hand_out(folder: Path | str, students: Iterable[str], secret: str) -> Path:
     if not secret.strip():
         raise ValueError("the secret is empty, so students could work out the answers")
     files: dict[str, str] = {}
-    for student in filter(None, map(str.strip, students)):
+    names = students.splitlines() if isinstance(students, str) else map(str, students)
+    for student in filter(_plain, names):
         # No separator, and no first character that a spreadsheet would run.
-        name = re.sub(r"\W+", "_", tidy(student)) + ".jsonl"
+        name = re.sub(r"\W+", "_", _plain(student)) + ".jsonl"
         if name in files:
             raise ValueError(f"{files[name]!r} and {student!r} would share the file {name}")
         files[name] = student
     records, answers = Path(folder) / "records", Path(folder) / "answers.csv"
+    if answers.exists():
+        raise FileExistsError(f"{answers} holds an earlier class's answers: use another folder")
     records.mkdir(parents=True, exist_ok=True)
     with answers.open("w", encoding="utf-8-sig", newline="") as file:
         table = csv.writer(file)
@@ -156,10 +160,13 @@ def _every_lie(work: Work, rng: Random) -> None:
                 raise Problem("lab.check.missed", right=repr(tuple(lie)), got=brief(said))
 
 
-def own(student: str, work: Work, rng: Random) -> None:
+def own(student: str | int, work: Work, rng: Random) -> None:
     """The part that is tried on the student's own record. It never says what is right."""
     record, lie = _case(student)
-    if (said := _accusation(work, record)) != lie:
+    said = _accusation(work, record)
+    if _plain(student) in ("", "?"):
+        raise Problem("lab.check.no-student")
+    if said != lie:
         raise Problem("lab.check.own", got=brief(said))
 
 

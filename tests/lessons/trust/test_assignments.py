@@ -122,6 +122,21 @@ def test_a_bad_class_list_writes_nothing(students, secret, tmp_path):
     assert not (tmp_path / "class").exists()
 
 
+def test_an_earlier_class_keeps_its_answers(tmp_path):
+    answers = hand_out(tmp_path, "Ann\r\n2024001\n", "x")
+    before = answers.read_bytes()
+    assert before.count(b".jsonl") == 2
+    with pytest.raises(FileExistsError):
+        hand_out(tmp_path, ["Bo"], "y")
+    assert answers.read_bytes() == before
+
+
+def test_a_student_is_named_by_text_or_number_and_must_be_named():
+    assert record_for(2024001) == record_for(" ２０２４００１")
+    marks = labs.check("audit", solution("audit")["audit"], student="？")
+    assert "Put your name" in marks.text and not marks.solved
+
+
 def test_every_lie_changes_one_line_and_what_follows_from_it():
     for how in club.LIES:
         record = club.play(club.Lie("east", how, 1), Random(1), hands=1)

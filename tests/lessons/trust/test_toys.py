@@ -65,7 +65,7 @@ def tallied(shuffler, size, shuffles, rng):
 
 
 def test_only_the_biased_shuffle_fails():
-    p = {name: tallied(how, 5, 600, Random(1)).p for name, how in fairness.SHUFFLERS.items()}
+    p = {name: tallied(how, 4, 1000, Random(1)).p for name, how in fairness.SHUFFLERS.items()}
     assert p["biased"] < 0.001 < min(p["protocol"], p["one-honest"])
 
 

@@ -63,7 +63,7 @@ def shared_seed(widget, right):
 
 
 def adding(widget, right):
-    numbers = find(widget, r"\? ([\d ]+) Running").split()
+    numbers = find(widget, r"\? ([\d ]+) In a row").split()
     wanted = sorted(numbers)[list(NUMBERS).index(find(widget, r"Which one is (\w+)"))]
     widget.press(f"box:{(numbers.index(wanted) + (not right)) % 5}")
 
