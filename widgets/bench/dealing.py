@@ -103,6 +103,7 @@ def _theirs(dealers: Sequence[Any]) -> int:
 
 
 def beside_mentalpoker(effort: float) -> Iterator[Figure]:
+    from ecdsa.ellipticcurve import GMPY
     from mentalpoker import DealerEC
 
     # Neither side is timed while it maps the cards to points, which is done once for all hands.
@@ -112,6 +113,7 @@ def beside_mentalpoker(effort: float) -> Iterator[Figure]:
     faster = ratios(theirs, ours)
     aim = at_least(4, faster["ratio"])
     yield Figure("bench.deal", aim, ours=median(ours), theirs=median(theirs), **faster)
+    yield Figure("bench.with-gmpy" if GMPY else "bench.without-gmpy")
 
 
 def beside_the_limit(effort: float) -> Iterator[Figure]:

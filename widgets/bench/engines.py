@@ -27,19 +27,33 @@ _MELDS = [
 ]
 
 
+def by_view(dealer: LocalDealer[Any, Any], seat: int) -> Any:
+    """As a random bot plays. A view looks its cards up only if they are read."""
+    return dealer.view(seat).moves
+
+
+def by_cards(dealer: LocalDealer[Any, Any], seat: int) -> Any:
+    """Also reading every hand as the seat sees it, since RLCard always encodes an observation."""
+    view = dealer.view(seat)
+    _ = view.cards, view.hands
+    return view.moves
+
+
 class Playouts:
-    """Whole hands played at random. With `views`, each decision gets all that its seat can see.
+    """Whole hands played at random, among the moves that `look` finds for a seat.
 
     A pass that a table makes unasked, for a seat with nothing to claim, takes its time here too,
     but is no decision: RLCard never asks such a seat.
     """
 
-    def __init__(self, game: AnyGame, *, views: bool, least: int = _DECISIONS) -> None:
+    def __init__(
+        self, game: AnyGame, look: Callable[..., Sequence[Any]], least: int = _DECISIONS
+    ) -> None:
         self.decisions = self.unasked = 0
-        self._game, self._views, self._least, self._rng = game, views, least, Random(0)
+        self._game, self._look, self._least, self._rng = game, look, least, Random(0)
 
     def __call__(self) -> int:
-        rng, views, decisions = self._rng, self._views, 0
+        rng, look, decisions = self._rng, self._look, 0
         while decisions < self._least:
             dealer = LocalDealer.deal(self._game, 4, seed=rng.getrandbits(64))
             while dealer.outcome is None:
@@ -47,7 +61,7 @@ class Playouts:
                 if dealer.routine and len(moves := dealer.moves(seat)) == 1:
                     self.unasked += 1
                 else:
-                    moves = dealer.view(seat).moves if views else dealer.moves(seat)
+                    moves = look(dealer, seat)
                     decisions += 1
                 dealer.act(seat, rng.choice(moves))
         self.decisions += decisions
@@ -69,14 +83,16 @@ def beside_rlcard(effort: float) -> Iterator[Figure]:
 
     for game, (rival, aim) in _RIVALS.items():
         env = rlcard.make(rival, config={"seed": 0})
-        seeing, blind = (Playouts(GAMES[game], views=views) for views in (True, False))
-        contenders: list[Work] = [seeing, partial(_their_playouts, env, Random(0)), blind]
+        looks = by_view, by_cards, LocalDealer.moves
+        seeing, *others = (Playouts(GAMES[game], look) for look in looks)
+        contenders: list[Work] = [seeing, partial(_their_playouts, env, Random(0)), *others]
         race(contenders, 1)  # Both sides fill their caches.
-        ours, theirs, bare = race(contenders, scaled(11, effort))
+        ours, theirs, reading, bare = race(contenders, scaled(11, effort))
         faster = ratios(theirs, ours)
         rates = {"ours": 1 / median(ours), "theirs": 1 / median(theirs)}
         reach = at_least(aim, faster["ratio"])
         yield Figure("bench.playouts", reach, game=game, rival=rival, **rates, **faster)
+        yield Figure("bench.playouts-read", ours=1 / median(reading), **ratios(theirs, reading))
         yield Figure("bench.playouts-blind", ours=1 / median(bare), **ratios(theirs, bare))
         if seeing.unasked:
             steps = [cost / (1 + seeing.unasked / seeing.decisions) for cost in ours]

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from paizhuo.engine import four_colours
+from paizhuo.engine import LocalDealer, four_colours
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Sandbox
 from paizhuo.p2p.core import steps
@@ -96,8 +96,9 @@ def test_a_tap_replays_all_of_a_hands_multiplications_once():
 
 @pytest.mark.parametrize(("game", "passes"), [("five-elements", False), ("four-colours", True)])
 def test_playouts_count_only_what_a_player_would_be_asked(game, passes):
-    seeing, blind = (engines.Playouts(GAMES[game], views=v, least=10) for v in (True, False))
-    assert seeing() == blind() == seeing.decisions >= 10
+    looks = engines.by_view, engines.by_cards, LocalDealer.moves
+    seeing, reading, blind = (engines.Playouts(GAMES[game], look, 10) for look in looks)
+    assert seeing() == reading() == blind() == seeing.decisions >= 10
     assert bool(seeing.unasked) == passes
 
 
