@@ -35,7 +35,7 @@ class StackedShuffle(Cheat):
         statement = me.seed, step.at.of(me.seat), step.key, step.cards
         honest = mix(*statement)
         (base, hidden), *rest = honest.cards[1:]
-        stacked = replace(honest, cards=((base + G, hidden + step.key), (base, hidden), *rest))
+        stacked = replace(honest, cards=[(base + G, hidden + step.key), (base, hidden), *rest])
         return m.Shuffled(encode_cards(stacked.cards), prove_shuffle(*statement, stacked))
 
 
