@@ -127,6 +127,7 @@ function render({ model, el, signal }) {
   let askedAt = null;
   let drawnAt = 0;
   let dead = false;
+  let emptyTicks = 0;
   let linked = true;
   let fieldNext;
 
@@ -144,6 +145,8 @@ function render({ model, el, signal }) {
     // Scenes sent while the link was down are lost.
     if (link === "connected" && !linked && !dead) send({ hello: true });
     linked = link === "connected";
+    // A greeting that goes unanswered would leave the frame empty for good.
+    if (!frame.hasChildNodes() && linked && !dead && ++emptyTicks % 6 === 0) send({ hello: true });
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE;
     frame.classList.toggle("pz-offline", dead || silent || !linked);
     for (const clock of frame.querySelectorAll("[data-seconds]")) {
