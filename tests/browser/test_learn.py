@@ -56,8 +56,13 @@ def test_a_newcomer_does_the_first_exercise(new_page, tmp_path):  # noqa: F811
 
             page.get_by_role("tab", name="start-1-here.ipynb").click()
             expect(page.locator("li", has_text="The wheel of five")).to_contain_text("1/11")
+            hand_in = run_cell(page, "course.hand_in")
+            press(hand_in, "export")
+            with page.expect_download() as download:
+                hand_in.get_by_role("link", name="Download the file").click()
+            progress = read(download.value.path())
         finally:
             learn.terminate()
-    progress = read(tmp_path / "paizhuo_home" / "progress.json")
+    assert progress == read(tmp_path / "mine" / "en" / "progress-Mimi.json")
     tally = Tally("five-elements.answer", right=1, wrong=1, done=True, stars=2)
     assert (progress.name, progress.items) == ("Mimi", {"five-elements.answer/first": tally})

@@ -21,10 +21,10 @@ class GuidedGame(Board):
     """`pace` is the seconds for which each bot's move stays on show."""
 
     _css = STYLE
+    _timer: threading.Timer | None = None
 
     def __init__(self, game: str, seats: int, seed: int | str | None, pace: float = 1.0) -> None:
         self._game, self._seats, self._pace = find_game(game), seats, pace
-        self._timer: threading.Timer | None = None
         self._unsaved: Problem | None = None
         self._told = 0
         super().__init__(game, hints=True)
