@@ -22,7 +22,7 @@ PACKAGES = (
 
 
 def described(name, value):
-    if not inspect.isroutine(value):
+    if not (inspect.isfunction(value) or inspect.ismethod(value)):
         return name
     parameters = inspect.signature(value).parameters
     return " ".join([name, *(parameter for parameter in parameters if parameter != "self")])
