@@ -12,7 +12,25 @@ from opencc import OpenCC
 LOCALE = Path(__file__).with_name("locale")
 
 # Where OpenCC's choice is not the games' own character, or not the sense that we mean.
-_TERMS = {"剋": "克", "砲": "炮", "喫": "吃", "衚": "胡", "鬍": "胡", "杠": "槓", "型別": "類型"}
+_TERMS = {
+    "剋": "克",
+    "砲": "炮",
+    "喫": "吃",
+    "衚": "胡",
+    "鬍": "胡",
+    "杠": "槓",
+    "計程車": "的士",
+    "迴圈": "循環",
+    "透過": "通過",
+    "宣告": "聲明",
+    "型別": "類型",
+    "引數": "參數",
+    "丟擲": "拋出",
+    "不線上": "不在線",
+    "這隻有": "這只有",
+    "再籤": "再簽",
+    "進位制": "進位",
+}
 
 
 @cache

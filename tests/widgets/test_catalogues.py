@@ -48,6 +48,12 @@ def test_traditional_keeps_the_games_own_terms():
     )
 
 
+def test_traditional_keeps_the_sense_that_we_mean():
+    assert traditional.traditional("同色的士 相生循环 通过审计 作出声明 不在线") == (
+        "同色的士 相生循環 通過審計 作出聲明 不在線"
+    )
+
+
 def test_every_key_that_the_source_spells_out_is_in_a_catalogue():
     keys = {key for domain in DOMAINS for key in messages("en", domain)}
     prefixes = {key[:i] for key in keys for i, c in enumerate(key + ".") if c == "."}
