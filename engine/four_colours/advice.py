@@ -138,22 +138,40 @@ def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
 
     plans = _plans(view, [move for move in view.moves if move.kind != "win"])
     chances = _second_look(view, plans)
-    for plan in _best_by_move(chances):
+    ranked = _best_by_move(chances)
+    for place, plan in enumerate(ranked, 1):
         if plan.left is None:
             value = float(rules.settle(seats, fouler=0)[0])
         else:
             value = lost + chances[plan] * (won - lost)
-        advice[plan.move] = Advice(plan.move, value, _reason(view, plan))
+        advice[plan.move] = Advice(plan.move, value, _justified(view, plan, ranked[place:]))
     return sorted(advice.values(), key=lambda each: -each.value)
+
+
+def _live_waits(view: FourColoursView, plan: Plan) -> dict[Face, int]:
+    unseen, waits = view.unseen(), in_order(plan.left.waits()) if plan.left else ()
+    return {card: live for card in waits if (live := copies(unseen, card))}
+
+
+def _justified(view: FourColoursView, plan: Plan, worse: Sequence[Plan]) -> Event:
+    """A plan's reason, and why it still beats any plan that waits for more live cards."""
+    reason, ours = _reason(view, plan), _live_waits(view, plan)
+    theirs = max((_live_waits(view, p) for p in worse), key=lambda w: sum(w.values()), default={})
+    if sum(theirs.values()) <= sum(ours.values()):
+        return reason
+    supply = estimate(view)
+    our_rate, their_rate = (sum(supply.near[c] + supply.far[c] for c in w) for w in (ours, theirs))
+    why = "likelier" if our_rate > their_rate else "improvable"
+    return Event(f"four-colours.advice.{why}", {"reason": reason})
 
 
 def _reason(view: FourColoursView, plan: Plan) -> Event:
     left, unseen = plan.left, view.unseen()
     if left is None:
         return view.warning(plan.move) or Event("four-colours.warning.claim")
-    if waits := [card for card in in_order(left.waits()) if copies(unseen, card)]:
-        live = sum(copies(unseen, card) for card in waits)
-        reason = _count("waits", len(waits), live=_count("live", live), cards=waits)
+    if waits := _live_waits(view, plan):
+        live = sum(waits.values())
+        reason = _count("waits", len(waits), live=_count("live", live), cards=list(waits))
     else:
         live = sum(copies(unseen, card) for card in FACES if _helps(left, card))
         hu, useful = left.worth() % LOOSE, _count("help", live)

@@ -5,6 +5,7 @@ import pytest
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.four_colours import GAME, position
+from paizhuo.engine.four_colours.cards import copies
 from support.four_colours import IDLE, say
 
 TEN = "[gHHHH] [rP yP gP] [wK]"
@@ -97,3 +98,18 @@ def test_hard_overrules_normals_discard_only_where_the_coach_agrees():
                 assert values[second] >= values[first]
             table.act(seat, first)
     assert overruled
+
+
+def test_advice_says_why_it_prefers_fewer_live_cards():
+    """Otherwise "1 card live" ranked above "3 cards live" would read as a mistake."""
+    dealer, rng, reasons = LocalDealer.deal(GAME, 4, seed=34), Random(0), []
+    while dealer.waiting:
+        view = dealer.view(dealer.waiting[0])
+        if view.seat == 0 and view.phase == "discard":
+            ranked = GAME.advise(view, rng)
+            left = [hand for advice in ranked for hand in view.outcomes(advice.move)]
+            live = [sum(copies(view.unseen(), card) for card in hand.waits()) for hand in left]
+            if live[0] < max(live):
+                reasons.append(ranked[0].reason.code)
+        dealer.act(view.seat, GAME.bots["easy"](view, rng))
+    assert set(reasons) == {"four-colours.advice.improvable"}
