@@ -102,7 +102,7 @@ def test_hard_overrules_normals_discard_only_where_the_coach_agrees():
 
 def test_advice_says_why_it_prefers_fewer_live_cards():
     """Otherwise "1 card live" ranked above "3 cards live" would read as a mistake."""
-    dealer, rng, reasons = LocalDealer.deal(GAME, 4, seed=34), Random(0), []
+    dealer, rng, reasons = LocalDealer.deal(GAME, 4, seed=34), Random(34), []
     while dealer.waiting:
         view = dealer.view(dealer.waiting[0])
         if view.seat == 0 and view.phase == "discard":
