@@ -1,6 +1,6 @@
 """One peer at one table, with no I/O of its own: it is told what happens, and asked to `work`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from paizhuo.engine.game import AnyGame
@@ -181,10 +181,13 @@ class Peer:
     def wanted(self) -> set[bytes]:
         """The peers that we should have a link to, and have not."""
         profile, linked = self.journal.profile, self.links.keys
-        if (profile.role == "watcher" and linked) or (self.sitting and self.sitting.settled):
+        if profile.role == "watcher" and linked:
             return set()
-        keys: Iterable[bytes] = self.sitting.match.referee.charter.keys if self.sitting else ()
-        return {*keys, profile.host or self.signer.key} - {self.signer.key, *linked}
+        keys = {profile.host or self.signer.key}
+        if self.sitting:
+            keys.update(self.sitting.match.referee.charter.keys)
+            keys -= self.sitting.done
+        return keys - {self.signer.key, *linked}
 
     def leave(self) -> None:
         if self.sitting:

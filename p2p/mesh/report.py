@@ -14,12 +14,13 @@ def status_of(peer: Peer, epoch: float = 0) -> Status:
     """`epoch` is the wall-clock time at which the peer's own clock read zero."""
     profile = peer.journal.profile
     fields = _sitting(peer.sitting, epoch) if peer.sitting else _lobby(peer)
+    over = peer.sitting is not None and peer.sitting.match.referee.over
     return Status(
         role=profile.role,
         hosting=peer.hosting,
         code=spell(profile.number, profile.code) if profile.code else None,
         addresses=peer.network.addresses,
-        connected=bool(peer.links.keys) or not peer.wanted,
+        connected=bool(peer.links.keys) or not peer.wanted or over,
         **fields,
     )
 

@@ -63,6 +63,12 @@ class Sitting:
         others = set(referee.charter.keys) - {self.signer.key, cheat}
         return all((note := self.roster.note(key)) and note.state != "here" for key in others)
 
+    @property
+    def done(self) -> set[bytes]:
+        """Once the match is over, the peers that have its end on disk, and need no more calls."""
+        notes = map(self.roster.note, self.match.referee.charter.keys)
+        return {n.key for n in notes if n and n.state == "done" and self.match.referee.over}
+
     # Links.
 
     def admitted(self, key: bytes) -> None:
@@ -81,8 +87,9 @@ class Sitting:
             # A relay also serves those who are still at an old table, to agree a better successor.
             judge = self.match.referee if self.seats.ours else self.match
             if judge.receive(entry := Entry.read(frame)) is Receipt.NEW:
-                if self.match.referee.conviction:
-                    self.journal.sync()  # No restart may resume a hand that is known to be bad.
+                if self.match.referee.over:
+                    # Others will go once we say so, and no restart may resume a bad hand.
+                    self.journal.sync()
                 self._gossip.pass_on(entry, key)
         elif isinstance(frame, Have):
             self._compare(key, frame)

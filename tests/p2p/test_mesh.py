@@ -221,6 +221,13 @@ def test_a_finished_table_stops_calling_those_who_have_gone(world):
     assert not guest.peer.wanted and guest.status.connected
 
 
+def test_the_end_of_a_match_is_on_disk_before_a_peer_says_that_it_is_done(world):
+    host = world.host()
+    machines = [host, *world.seat(host, "Bo", "Cy")]
+    assert world.run(over(*machines))
+    assert all(machine.disk.safe == len(machine.disk.getvalue()) for machine in machines)
+
+
 def test_watchers_are_limited(world, monkeypatch):
     monkeypatch.setattr(limits, "GUESTS", 2)
     host = world.host(seats=2, auto=None)
