@@ -111,21 +111,30 @@ def weather_a_match(seed, game=None):
         storm.join(host)
 
     machines = storm.machines
-    assert storm.run(over(*machines), seconds=1800), f"seed {seed}: stalled"
+    assert storm.run(over(*machines), seconds=1800), "stalled"
     statuses = [machine.status for machine in machines]
-    assert all(s.phase == "finished" for s in statuses), f"seed {seed}: false blame"
-    assert len({(s.head, s.scores) for s in statuses}) == 1, f"seed {seed}: forked"
-    assert all(len(s.results) == HANDS for s in statuses), f"seed {seed}: lost a hand"
+    assert all(s.phase == "finished" for s in statuses), "false blame"
+    assert len({(s.head, s.scores) for s in statuses}) == 1, "forked"
+    assert all(len(s.results) == HANDS for s in statuses), "lost a hand"
     with tempfile.TemporaryDirectory() as folder:
         write_record(rng.choice(machines).peer.sitting.match, Path(folder, "record"))
         report = verify(Path(folder, "record"), games=ALL_GAMES)
-    assert (report.verdict, report.head) == ("sound", statuses[0].head), f"seed {seed}: bad record"
+    assert (report.verdict, report.head) == ("sound", statuses[0].head), "bad record"
     return storm.seen + Counter({f"hands of {game.name}": HANDS, f"{shape} tables": 1})
 
 
 if __name__ == "__main__":
+    seen, failed = Counter(), False
     with ProcessPoolExecutor() as pool:
-        seeds = range(int(sys.argv[1]) // HANDS)
-        for what, times in sorted(sum(pool.map(weather_a_match, seeds), Counter()).items()):
-            print(f"{times:10,} {what}")
-    print("No fork, stall, lost hand, second signature or false blame.")
+        matches = [pool.submit(weather_a_match, seed) for seed in range(int(sys.argv[1]) // HANDS)]
+        for seed, match in enumerate(matches):
+            if error := match.exception():
+                failed = True
+                print(f"seed {seed}: {error!r}", flush=True)
+            else:
+                seen += match.result()
+            print(f"{(seed + 1) * HANDS} hands", end="\r", file=sys.stderr)
+    for what, times in sorted(seen.items()):
+        print(f"{times:10,} {what}")
+    print("Failed." if failed else "No fork, stall, lost hand, second signature or false blame.")
+    sys.exit(failed)
