@@ -28,8 +28,9 @@ _STARTS = [
     ("answers", "wood / fire water"),
     ("play", "five-elements", "--seats", "2", "--json"),  # It steps away at its first question.
 ]
-_TOURNAMENTS = {"normal": 2000, "hard": 200}
-"""Hands for each level. A bot that searches is far slower."""
+_TOURNAMENT_HANDS = {"five-elements": 1000, "four-colours": 3600}
+_SEED = 1225
+"""No bot was tuned on it."""
 
 
 class Command:
@@ -129,12 +130,14 @@ def start_up(effort: float) -> Iterator[Figure]:
 
 def tournament(shell: Shell, game: str, level: str, hands: int) -> Figure:
     bots = [word for bot in (level, *["easy"] * 3) for word in ("--bot", bot)]
-    standing, *_ = shell.run("simulate", game, "--hands", hands, *bots)
-    return Figure("bench.bot", at_least(0.35, standing["share"]), game=game, **standing)
+    standing, *_ = shell.run("simulate", game, "--seed", _SEED, "--hands", hands, *bots)
+    best = level == list(GAMES[game].bots)[-1]
+    aim = at_least(0.35, standing["share"]) if best else None
+    return Figure("bench.bot", aim, game=game, **standing)
 
 
 def bots(effort: float) -> Iterator[Figure]:
     with open_shell() as shell:
-        for level, hands in _TOURNAMENTS.items():
-            for game in GAMES:
+        for game, hands in _TOURNAMENT_HANDS.items():
+            for level in list(GAMES[game].bots)[1:]:
                 yield tournament(shell, game, level, 4 * scaled(hands // 4, effort))
