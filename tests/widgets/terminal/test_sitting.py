@@ -21,7 +21,7 @@ def test_a_person_plays_a_hand_by_numbers(paizhuo, game, language, words):
     script = "\ufeffhelp\r\n提示\ntable\n" + "１\n" * 2000
     code, out, err = paizhuo("play", game, *PLAY, "--lang", language, stdin=script)
     assert (code, err) == (0, "")
-    assert all(word in out for word in [*words, "[red]Ann"])
+    assert [word for word in [*words, "[red]Ann"] if word not in out] == []
     assert (
         paizhuo("verify", out.splitlines()[-1].partition(" " if language == "en" else "：")[2]).code
         == 0
