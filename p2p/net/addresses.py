@@ -48,6 +48,11 @@ def split_address(text: str) -> tuple[str, int]:
     return parts[1], int(parts[2])
 
 
+def clean_address(text: str) -> str:
+    host, port = split_address(text)
+    return f"{host}:{port}"
+
+
 def may_dial(listen: str, address: str) -> bool:
     """Whether to call an address that another machine gave: a peer on loopback stays on it."""
     try:

@@ -12,6 +12,7 @@ from paizhuo.p2p.mesh.code import read_code
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import (
     EVERYWHERE,
+    clean_address,
     interfaces,
     listen_address,
     local_hosts,
@@ -38,7 +39,7 @@ def examine(
 ) -> list[Finding]:
     """Look at this machine, and at the table that `code` or `at` names. No guess is spent."""
     number = read_code(code)[0] if code else None
-    address = "{}:{}".format(*split_address(at)) if at else None
+    address = clean_address(at) if at else None
     listen = listen_address(listen)
     findings = [_network(listen)]
     if findings[0].event.code == "table.doctor.not-local":

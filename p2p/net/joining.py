@@ -7,7 +7,7 @@ from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.switchboard import REDIAL_SECONDS
 from paizhuo.p2p.net import discovery
-from paizhuo.p2p.net.addresses import split_address
+from paizhuo.p2p.net.addresses import clean_address
 from paizhuo.p2p.net.station import Station
 
 JOIN_SECONDS = 60
@@ -18,7 +18,7 @@ SEARCHES = 1, 2, 3
 def where_to_call(number: int, at: str | None, listen: str) -> list[str]:
     """The address given; or else lobbies with this number, and one peer of each table in play."""
     if at:
-        return ["{}:{}".format(*split_address(at))]
+        return [clean_address(at)]
     for seconds in SEARCHES:
         announced = [it for it in discovery.announced(listen, seconds) if it.number == number]
         if alive := discovery.alive(announced):
