@@ -4,16 +4,18 @@ import io
 import os
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any, BinaryIO, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Strict, Succession, Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.signing import Chartered, Signed, decode
-from paizhuo.p2p.lines import Header, line, lines, read_header
+from paizhuo.p2p.lines import Header, line, read_header
 
 HEADER = Header("paizhuo-journal", 1)
 Port = Annotated[int, Meta(ge=0, le=65535)]
@@ -82,13 +84,12 @@ def entries(file: BinaryIO) -> Iterator[tuple[int, _Line]]:
     """Each whole line, with where it ends. A crash can tear only the last, which is left out."""
     file.seek(0)
     read_header(file, HEADER)
-    for number, text in enumerate(lines(file), 2):
-        if not text.endswith(b"\n"):
-            return
+    for number, text in enumerate(iter(partial(file.readline, limits.FRAME), b""), 2):
         try:
-            entry = decode(_LINE, text)
+            entry = decode(_LINE, text if text.endswith(b"\n") else b"")
         except Garbage:
-            if not file.read(1):
+            # After a power cut a file can have its new length, with zeros for its new bytes.
+            if not any(rest.strip(b"\0") for rest in iter(partial(file.read, 1 << 20), b"")):
                 return
             raise Unreadable("table.error.journal-line", line=number) from None
         yield file.tell(), entry

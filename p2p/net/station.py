@@ -71,8 +71,8 @@ class Station:
             self._beacon = Beacon(listen, self._found) if profile.lan else None
             if self._beacon:
                 stack.callback(self._beacon.stop)
+            self._report()
             self._parts = stack.pop_all()
-        self._report()
         self._thread = threading.Thread(target=self._run, name="paizhuo-table", daemon=True)
         self._thread.start()
 
@@ -137,7 +137,7 @@ class Station:
             self.peer.leave()
         except Problem as problem:
             error = problem
-        except Exception as fault:
+        except BaseException as fault:  # A bot's `exit()` too, or the seat would stay locked.
             _log.exception("the table has stopped")
             error = TableError("table.error.own-fault", why=type(fault).__name__)
         try:
@@ -242,7 +242,7 @@ class Station:
         for subscriber in list(self.subscribers):
             try:
                 subscriber(status)
-            except Exception:  # A front end's fault must not stall the other players.
+            except BaseException:  # A front end's fault must not stall the other players.
                 _log.exception("a subscriber has failed")
         self._notify()
 

@@ -2,6 +2,8 @@
 
 import socket
 import ssl
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from cryptography import x509
@@ -39,13 +41,18 @@ class Credentials:
     serverConnectionForTLS = clientConnectionForTLS  # noqa: N815
 
 
-def key_in(certificate: x509.Certificate) -> bytes | None:
-    """The key of a paizhuo peer's certificate, or None for any other."""
-    try:
-        key, ours = certificate.public_key(), certificate.subject == _NAME
-    except (ValueError, UnsupportedAlgorithm):
-        return None
-    return key.public_bytes_raw() if ours and isinstance(key, Ed25519PublicKey) else None
+def _key_in(load: Callable[[], x509.Certificate | None]) -> bytes | None:
+    # OpenSSL shakes hands over certificates, a router's say, that `cryptography` will not parse.
+    with suppress(ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion):
+        if (certificate := load()) and certificate.subject == _NAME:
+            key = certificate.public_key()
+            return key.public_bytes_raw() if isinstance(key, Ed25519PublicKey) else None
+    return None
+
+
+def peer_key(connection: SSL.Connection) -> bytes | None:
+    """The key of the paizhuo peer at the other end, or None if it is something else."""
+    return _key_in(lambda: connection.get_peer_certificate(as_cryptography=True))
 
 
 def probe(address: str, seconds: float) -> bytes | None:
@@ -56,6 +63,7 @@ def probe(address: str, seconds: float) -> bytes | None:
     with socket.create_connection(split_address(address), seconds) as plain:
         try:
             with context.wrap_socket(plain) as secure:
-                return key_in(x509.load_der_x509_certificate(secure.getpeercert(True) or b""))
-        except (OSError, ValueError):
+                certificate = secure.getpeercert(True) or b""
+        except OSError:
             return None
+    return _key_in(lambda: x509.load_der_x509_certificate(certificate))

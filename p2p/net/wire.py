@@ -4,10 +4,12 @@ The reactor only moves bytes. All that it receives is posted to the table's othe
 pings go on while a proof is checked, and a notebook's own event loop is never involved.
 """
 
+import errno
+import os
+import select
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
@@ -15,6 +17,7 @@ from twisted.internet import error
 from twisted.internet.interfaces import IHandshakeListener, IPushProducer
 from twisted.internet.protocol import ClientFactory, connectionDone
 from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.threads import blockingCallFromThread
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
@@ -24,7 +27,7 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.switchboard import Switchboard
 from paizhuo.p2p.net import addresses
-from paizhuo.p2p.net.tls import Credentials, key_in
+from paizhuo.p2p.net.tls import Credentials, peer_key
 
 PING_SECONDS = 2
 DEAD_SECONDS = 12
@@ -35,6 +38,11 @@ UNREAD_BYTES = 256 * 1024
 """Reading from a link pauses when this much of it waits to be handled."""
 FRAME_COST = 4 * 1024
 """What each frame counts for besides its bytes, so that a flood of small ones pauses too."""
+
+_CALL_FAILURES: dict[type[BaseException] | None, str] = {
+    error.ConnectionRefusedError: "table.error.refused",
+    error.DNSLookupError: "table.doctor.unknown-host",
+}
 
 Post = Callable[[Callable[[Switchboard], None]], None]
 
@@ -102,6 +110,7 @@ class _Link(Int32StringReceiver):
             self._open = False
             self.transport.unregisterProducer()
             self.transport.loseConnection()
+            self.resumeProducing()  # TLS waits to read the other end's goodbye.
 
     def abort(self) -> None:
         self._open = False
@@ -114,9 +123,7 @@ class _Link(Int32StringReceiver):
         self._wire.opened(self)
 
     def handshakeCompleted(self) -> None:
-        self.key = (
-            key_in(self.transport.getHandle().get_peer_certificate(as_cryptography=True)) or b""
-        )
+        self.key = peer_key(self.transport.getHandle()) or b""
         if self.key:
             self._wire.post(lambda links: links.connected(self))
         else:
@@ -132,7 +139,7 @@ class _Link(Int32StringReceiver):
             return
         self._wire.post(lambda links: links.received(self, string))
         self._unread += len(string) + FRAME_COST
-        if self._unread > UNREAD_BYTES:
+        if self._unread > UNREAD_BYTES and self._open:
             self.pauseProducing()
             self._wire.post(lambda links: self._wire.call(self._read_on))
 
@@ -145,7 +152,10 @@ class _Link(Int32StringReceiver):
         self.abort()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._open = False
+        unasked, self._open = self._open, False
+        if unasked and self.paused:  # Twisted would drop the frames that it has not yet split.
+            self.paused = False
+            super().dataReceived(b"")
         self._wire.closed(self)
         if self.key:
             self._wire.post(lambda links: links.lost(self))
@@ -164,10 +174,25 @@ class _Factory(ClientFactory[_Link]):
         return _Link(self._wire, self._dialled)
 
     def clientConnectionFailed(self, connector: object, reason: Failure) -> None:
-        refused = isinstance(reason.value, error.ConnectionRefusedError)
-        self._wire.failed(
-            self._dialled or "", f"table.error.{'refused' if refused else 'unreachable'}"
-        )
+        code = _CALL_FAILURES.get(reason.type, "table.error.unreachable")
+        self._wire.failed(self._dialled or "", code)
+
+
+class _Reactor(SelectReactor):
+    # Twisted's timers follow the wall clock: setting it back would stop the pings.
+    seconds = staticmethod(time.monotonic)
+
+    def __init__(self) -> None:
+        super().__init__()
+        try:
+            select.select([self.waker], [], [], 0)
+        except ValueError:  # A descriptor past 1023. Twisted would drop it, and never wake.
+            self.close()
+            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE)) from None
+
+    def close(self) -> None:
+        """A reactor is made to last as long as its process, and leaves its waker open."""
+        self.waker.connectionLost(connectionDone)
 
 
 def _run_all(tasks: list[Callable[[], None]]) -> None:
@@ -191,16 +216,23 @@ class Wire:
         self._listen = listen
         # Any, here and below, since mypy cannot see which zope interfaces a class provides.
         self._credentials: Any = Credentials(secret)
-        self._reactor: Any = SelectReactor()
+        try:
+            self._reactor: Any = _Reactor()
+        except OSError as failure:
+            raise TableError("table.error.listen", address=listen, why=failure.strerror) from None
         self._stopping = False
         self.call = self._reactor.callFromThread
         self._thread = threading.Thread(target=self._run, name="paizhuo-wire", daemon=True)
         self._thread.start()
 
     def listen(self, port: int) -> int:
-        opened: Future[int] = Future()
-        self.call(self._open_port, port, opened)
-        self.port = opened.result()
+        try:
+            self.port = blockingCallFromThread(self._reactor, self._open_port, port)
+        except (error.CannotListenError, OSError) as failure:
+            # Twisted wraps an error from `bind`, but not one from `listen`.
+            why = failure if isinstance(failure, OSError) else failure.socketError
+            address = f"{self._listen}:{port}"
+            raise TableError("table.error.listen", address=address, why=why.strerror) from None
         self._find_addresses()
         return self.port
 
@@ -221,8 +253,7 @@ class Wire:
         self.flush()
         self.call(self._stop)
         self._thread.join()
-        # A reactor is made to last as long as its process, and leaves its waker open.
-        self._reactor.waker.connectionLost(connectionDone)
+        self._reactor.close()
 
     def opened(self, link: _Link) -> None:
         self.links[link] = None
@@ -250,14 +281,9 @@ class Wire:
         factory.protocol = TLSMemoryBIOProtocol
         return factory
 
-    def _open_port(self, port: int, opened: Future[int]) -> None:
-        try:
-            listening = self._reactor.listenTCP(port, self._factory(None), interface=self._listen)
-        except error.CannotListenError as failure:
-            address, why = f"{self._listen}:{port}", failure.socketError.strerror
-            opened.set_exception(TableError("table.error.listen", address=address, why=why))
-        else:
-            opened.set_result(listening.getHost().port)
+    def _open_port(self, port: int) -> int:
+        listening = self._reactor.listenTCP(port, self._factory(None), interface=self._listen)
+        return int(listening.getHost().port)
 
     def _find_addresses(self) -> None:
         if self.port:
@@ -268,7 +294,6 @@ class Wire:
         # Not a LoopingCall, which would install the global reactor in the user's process.
         self._reactor.callLater(PING_SECONDS, self._watch)
         now = time.monotonic()
-        self._find_addresses()
         for link in list(self.links):
             if link.stranger:
                 if now - link.opened > GREETING_SECONDS:
@@ -277,6 +302,7 @@ class Wire:
                 link.abort()
             else:
                 link.write(b"")
+        self._find_addresses()
 
     def _stop(self) -> None:
         self._stopping = True

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paizhuo.p2p import Table, saved_tables
+from paizhuo.p2p import Table, limits, saved_tables
 from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.journal import HEADER, Journal
 from paizhuo.p2p.lines import line
@@ -47,6 +47,16 @@ def test_a_torn_last_line_is_left_out_even_if_it_was_sent(tail):
     assert guest.status.view.cards == cards
     assert world.run(over(host, guest))
     assert host.status.phase == "finished"
+
+
+def test_a_long_tail_of_zeros_is_a_torn_line_but_not_in_the_middle(saved):
+    """NTFS and XFS can keep a file's new length through a power cut, and not its new bytes."""
+    _, data = saved
+    zeros = bytes(3 * limits.FRAME)
+    Journal(file := io.BytesIO(data + zeros), lambda: None)
+    assert file.getvalue() == data
+    with pytest.raises(Unreadable):
+        Journal(io.BytesIO(data + zeros + data), lambda: None)
 
 
 def test_a_resumed_seat_catches_up_before_it_signs():

@@ -20,9 +20,7 @@ from paizhuo.p2p.mesh import frames
 from paizhuo.p2p.net import discovery, wire
 from paizhuo.p2p.net.addresses import may_dial, split_address
 from paizhuo.p2p.net.doctor import examine
-from support.tables import ONLY_PIPS, PIPS, worded
-
-WAIT = 60
+from support.tables import ONLY_PIPS, PIPS, WAIT, eventually, worded
 
 
 @pytest.fixture
@@ -58,13 +56,6 @@ def stalled(tables):
     ada.agree()
     ada.wait(timeout=WAIT)
     return ada, bo
-
-
-def eventually(condition):
-    deadline = time.monotonic() + WAIT
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_a_third_game_is_played_by_hand_to_a_sound_record(tables):
@@ -196,6 +187,25 @@ def test_a_closed_table_leaves_no_thread_or_file_open():
     first = counts()
     assert "twisted.internet.reactor" not in sys.modules
     assert all(now <= then for now, then in zip(counts(), first, strict=True))
+
+
+def test_a_bot_that_calls_exit_leaves_a_seat_to_resume(tables):
+    ada = host(tables, bots=["easy"], auto=lambda view, rng: sys.exit())
+    status = ada.wait(lambda status: status.closed, WAIT)
+    assert "SystemExit" in worded(status.error)
+    assert [saved.in_use for saved in saved_tables()] == [False]
+
+
+def test_a_table_that_fails_as_it_opens_leaves_no_thread(tables, home):
+    home.mkdir()
+    (home / "records").touch()
+    ada = host(tables, bots=["easy"], auto="easy")
+    assert ada.wait(lambda status: status.closed, WAIT).error.code == "table.error.file"
+    ada.close()
+    before = set(threading.enumerate())
+    with pytest.raises(TableError, match="records"):
+        Table.resume(ada.journal, games=ONLY_PIPS)
+    assert set(threading.enumerate()) <= before
 
 
 def test_the_reactor_keeps_links_up_while_the_table_is_busy(tables, monkeypatch):

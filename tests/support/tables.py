@@ -1,5 +1,6 @@
 """Matches in memory, and a small game that keeps protocol tests quick."""
 
+import time
 from collections import Counter
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from paizhuo.engine.hand import Hand
 from paizhuo.widgets.words import LANGUAGES, Words
 
 DECK = tuple("1122334455")
+WAIT = 60
 
 
 class Word(NamedTuple):
@@ -98,6 +100,13 @@ ONLY_PIPS = {"pips": PIPS}
 def worded(event):
     """An event or a problem in English, once every language has been seen to have it."""
     return {language: Words(language).tell(event) for language in LANGUAGES}["en"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + WAIT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def kinds_played(box):

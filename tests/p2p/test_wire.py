@@ -1,0 +1,167 @@
+"""Two bare wires on loopback, whose news waits until the test takes it."""
+
+import os
+import queue
+import socket
+import ssl
+import threading
+import time
+from contextlib import ExitStack, suppress
+from datetime import datetime
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import serialization as pem
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from twisted.internet.selectreactor import SelectReactor
+
+from paizhuo.p2p import TableError
+from paizhuo.p2p.net import wire
+from paizhuo.p2p.net.tls import probe
+from support.tables import WAIT, eventually, worded
+
+
+class End:
+    """Stands in for a table's thread and its switchboard."""
+
+    def __init__(self):
+        self.jobs = queue.SimpleQueue()
+        self.wire = wire.Wire(os.urandom(32), "127.0.0.1", self.jobs.put)
+        self.link = self.trouble = None
+        self.frames = []
+        self.gone = self.stopped = False
+
+    def connected(self, link):
+        self.link = link
+        link.admit()
+        self.wire.flush()
+
+    def received(self, link, data):
+        assert not self.gone
+        self.frames.append(data)
+
+    def lost(self, link):
+        self.gone = True
+
+    def unreachable(self, address, why):
+        self.trouble = why
+
+    def work_until(self, condition):
+        while not condition():
+            self.jobs.get(timeout=WAIT)(self)
+
+    def send(self, frames):
+        for frame in frames:
+            self.link.send(frame)
+        self.wire.flush()
+
+    def stop(self):
+        if not self.stopped:
+            self.stopped = True
+            self.wire.stop()
+
+
+@pytest.fixture
+def end():
+    with ExitStack() as stack:
+
+        def make():
+            stack.callback((made := End()).stop)
+            return made
+
+        yield make
+
+
+def linked(end):
+    caller, answerer = end(), end()
+    caller.wire.dial(f"127.0.0.1:{answerer.wire.listen(0)}")
+    caller.work_until(lambda: caller.link)
+    answerer.work_until(lambda: answerer.link)
+    return caller, answerer
+
+
+def test_frames_sent_just_before_a_close_reach_a_reader_that_had_paused(end):
+    caller, answerer = linked(end)
+    frames = [b"%d" % number for number in range(200)]
+    for frame in frames:
+        caller.link.send(frame)
+    caller.stop()
+    answerer.work_until(lambda: answerer.gone)
+    assert answerer.frames == frames
+
+
+def test_stopping_closes_a_link_that_had_paused(end):
+    caller, answerer = linked(end)
+    caller.send([b"x"] * 200)
+    eventually(lambda: answerer.link.paused)
+    answerer.stop()
+    assert not answerer.wire.links
+
+
+def test_pings_go_on_when_the_wall_clock_is_set_back(end, monkeypatch):
+    monkeypatch.setattr(wire, "PING_SECONDS", 0.01)
+    monkeypatch.setattr(SelectReactor, "seconds", staticmethod(lambda: -time.time()))
+    _, answerer = linked(end)
+    heard = answerer.link.heard
+    eventually(lambda: answerer.link.heard > heard)
+
+
+def test_a_port_taken_between_binding_and_listening_is_named(end, monkeypatch):
+    def taken(*_):
+        raise OSError(98, "Address already in use")
+
+    host = end()
+    monkeypatch.setattr(socket.socket, "listen", taken)
+    with pytest.raises(TableError) as raised:
+        host.wire.listen(0)
+    assert "Address already in use" in worded(raised.value)
+
+
+def test_a_name_that_is_not_known_is_not_blamed_on_a_firewall(end, monkeypatch):
+    def unknown(*_):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    caller = end()
+    monkeypatch.setattr(caller.wire._reactor.nameResolver, "_getaddrinfo", unknown)
+    caller.wire.dial("adas-laptop:4187")
+    caller.work_until(lambda: caller.trouble)
+    assert worded(caller.trouble).startswith("The name in adas-laptop:4187 is not known")
+
+
+def test_a_certificate_that_only_openssl_reads_is_not_a_table(end, tmp_path, capfd):
+    key, name, day = Ed25519PrivateKey.generate(), x509.Name([]), datetime(2000, 1, 1)
+    signed = x509.CertificateBuilder(name, name, key.public_key(), 1, day, day).sign(key, None)
+    version_4 = signed.public_bytes(pem.Encoding.DER).replace(b"\xa0\3\2\1\2", b"\xa0\3\2\1\3")
+    private = key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
+    (path := tmp_path / "router.pem").write_bytes(
+        private + ssl.DER_cert_to_PEM_cert(version_4).encode()
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(path)
+
+    def serve():
+        for _ in range(2):
+            with suppress(OSError):
+                context.wrap_socket(server.accept()[0], server_side=True).close()
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        address, caller = f"127.0.0.1:{server.getsockname()[1]}", end()
+        assert probe(address, WAIT) is None
+        caller.wire.dial(address)
+        caller.work_until(lambda: caller.trouble)
+    assert caller.trouble.code == "table.error.not-a-table"
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_more_open_files_than_select_takes_is_said_so(end):
+    resource = pytest.importorskip("resource")
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        while stack.enter_context(socket.socket()).fileno() < 1024:
+            pass
+        with pytest.raises(TableError) as raised:
+            end()
+    assert "Too many open files" in worded(raised.value)
