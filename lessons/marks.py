@@ -1,13 +1,13 @@
-"""A class's progress, by learner and rule."""
+"""A learner's progress, summed up by notebook and by rule."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from paizhuo.lessons.exercises import stages
+from paizhuo.lessons.exercises import items_of, stages
 from paizhuo.lessons.progress import Progress, Tally
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.sources import Source, sources
 
 
 class Mark(NamedTuple):
@@ -19,6 +19,13 @@ class Mark(NamedTuple):
     hints: int
     answers: int
     stars: int
+
+
+def standing(progress: Progress, source: Source) -> tuple[int, int, int]:
+    """How many of a notebook's items are done, how many there are, and the stars earned."""
+    items = items_of(source)
+    tallies = [progress.items[item] for item in items if item in progress.items]
+    return sum(t.done for t in tallies), len(items), sum(t.stars for t in tallies)
 
 
 @cache

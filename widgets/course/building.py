@@ -1,4 +1,7 @@
-"""Sources made into one language's notebooks and pictures."""
+"""Sources made into one language's notebooks and pictures.
+
+Importing nbformat takes longer than building the whole course, so only the tests use it.
+"""
 
 import json
 import re
@@ -85,7 +88,8 @@ class Edition:
         tracks = tracks if source.track in tracks else (source.track,)
         path = [other for other in sources().values() if other.track in tracks]
         links = []
-        for after in path[path.index(source) + 1 :][:1]:
+        if source != path[-1]:
+            after = path[path.index(source) + 1]
             label = self.words("course.page.next", title=localised(after.title, self.language))
             links.append(f"**[{label}]({after.path})**")
         if source.id != START:

@@ -11,7 +11,8 @@ from paizhuo.engine import Bot, Problem, View
 from paizhuo.engine.tournament import Standing, Tournament
 from paizhuo.lessons.trust.assignments.marking import brief
 from paizhuo.widgets.board.markup import Child, h
-from paizhuo.widgets.labs.exhibit import Lab, grid
+from paizhuo.widgets.labs.exhibit import grid
+from paizhuo.widgets.labs.lab import Lab
 from paizhuo.widgets.room import host
 from paizhuo.widgets.words import Words, default_language, printable
 

@@ -147,7 +147,7 @@ class LockedDeal(Exhibit):
         elif self._first is None:
             actions = {f"first.{seat}": partial(self._unlock, seat) for seat in _KEYS}
         else:
-            actions = {"again": partial(self._again)}
+            actions = {"again": self._again}
         return [
             h(
                 "div",

@@ -1,6 +1,7 @@
 """Four coding assignments: what students are given, and the checkers. All of it is TOY."""
 
-from paizhuo.lessons.trust.assignments.club import deck_from, hand_out, key_from, load, record_for
+from paizhuo.lessons.trust.assignments.club import deck_from, key_from, record_for
+from paizhuo.lessons.trust.assignments.handouts import hand_out, load
 from paizhuo.lessons.trust.assignments.keys import challenge, prove
 from paizhuo.lessons.trust.assignments.marking import G, P, Q
 

@@ -3,13 +3,9 @@
 A real record would not do: it ends at the lie, and `verify` names the liar.
 """
 
-import csv
 import hashlib
-import json
-import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,7 +13,6 @@ from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.lessons.trust.assignments.marking import P, Q, Work, brief
 from paizhuo.lessons.trust.toy import lock, unlock
-from paizhuo.p2p.lines import Header, read_header
 
 Record: TypeAlias = list[dict[str, Any]]
 
@@ -26,7 +21,6 @@ PLAYERS = "north", "east", "south", "west"
 LIES = "wrong-seed", "stacked-shuffle", "false-share", "false-card", "two-faced"
 HANDS = 12
 DECK = tuple(rank**2 for rank in range(2, 14))
-_HEADER = Header("paizhuo-club", 1)
 
 
 class Lie(NamedTuple):
@@ -71,9 +65,8 @@ def _hand(hand: int, lie: Lie | None, rng: Random) -> Iterator[dict[str, Any]]:
     for seat, (who, seed) in enumerate(seeds.items()):
         cards = [c if at == seat else unlock(c, key_from(seed), P) for at, c in enumerate(cards)]
         if lies(who, "false-share"):
-            cards[(seat + rng.randrange(1, len(PLAYERS))) % len(PLAYERS)] = (
-                rng.randrange(Q) ** 2 % P
-            )
+            spoilt = rng.randrange(Q) ** 2 % P
+            cards[(seat + rng.randrange(1, len(PLAYERS))) % len(PLAYERS)] = spoilt
         yield line(who, "unlock", cards=cards)
     held = [unlock(c, key_from(seed), P) for c, seed in zip(cards, seeds.values(), strict=True)]
     for who, card in zip(PLAYERS, held, strict=True):
@@ -90,56 +83,19 @@ def play(lie: Lie | None, rng: Random, hands: int = HANDS) -> Record:
     return [line for hand in range(1, hands + 1) for line in _hand(hand, lie, rng)]
 
 
-def _plain(student: str | int) -> str:
+def student_id(student: str | int) -> str:
     return " ".join(tidy(str(student)).split())
 
 
-def _case(student: str | int, secret: str = "") -> tuple[Record, Lie]:
-    rng = Random(_number(secret, _plain(student)))
+def case_for(student: str | int, secret: str = "") -> tuple[Record, Lie]:
+    rng = Random(_number(secret, student_id(student)))
     lie = Lie(rng.choice(PLAYERS), rng.choice(LIES), rng.randint(1, HANDS))
     return play(lie, rng), lie
 
 
 def record_for(student: str | int) -> Record:
     """A record for practice, which follows from a name or a student number alone."""
-    return _case(student)[0]
-
-
-def hand_out(folder: Path | str, students: Iterable[str | int], secret: str) -> Path:
-    """Write `records/<student>.jsonl` for each student, and return the file of answers.
-
-    Without the teacher's `secret`, a student cannot make the record again and watch the lie go in.
-    """
-    if not secret.strip():
-        raise ValueError("the secret is empty, so students could work out the answers")
-    files: dict[str, str] = {}
-    names = students.splitlines() if isinstance(students, str) else map(str, students)
-    for student in filter(_plain, names):
-        # No separator, and no first character that a spreadsheet would run.
-        name = re.sub(r"\W+", "_", _plain(student)) + ".jsonl"
-        if name in files:
-            raise ValueError(f"{files[name]!r} and {student!r} would share the file {name}")
-        files[name] = student
-    records, answers = Path(folder) / "records", Path(folder) / "answers.csv"
-    if answers.exists():
-        raise FileExistsError(f"{answers} holds an earlier class's answers: use another folder")
-    records.mkdir(parents=True, exist_ok=True)
-    with answers.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["file", *Lie._fields])
-        for name, student in files.items():
-            record, lie = _case(student, secret)
-            lines = [{"format": _HEADER.format, "version": _HEADER.version}, *record]
-            (records / name).write_text("".join(f"{json.dumps(x)}\n" for x in lines), "utf-8")
-            table.writerow([name, *lie])
-    return answers
-
-
-def load(path: Path | str) -> Record:
-    """A record that `hand_out` wrote."""
-    with Path(path).open("rb") as file:
-        read_header(file, _HEADER)
-        return [json.loads(line) for line in file if line.strip()]
+    return case_for(student)[0]
 
 
 def _accusation(work: Work, record: Record) -> object:
@@ -162,9 +118,9 @@ def _every_lie(work: Work, rng: Random) -> None:
 
 def own(student: str | int, work: Work, rng: Random) -> None:
     """The part that is tried on the student's own record. It never says what is right."""
-    record, lie = _case(student)
+    record, lie = case_for(student)
     said = _accusation(work, record)
-    if _plain(student) in ("", "?"):
+    if student_id(student) in ("", "?"):
         raise Problem("lab.check.no-student")
     if said != lie:
         raise Problem("lab.check.own", got=brief(said))

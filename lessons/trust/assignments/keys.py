@@ -28,9 +28,8 @@ def _rogue(work: Work, rng: Random) -> None:
         others = [pow(G, rng.randrange(1, Q), P) for _ in range(count)]
         secret = rng.randrange(1, Q)
         key = work["rogue_key"](others.copy(), secret)
-        if not (isinstance(key, int) and 0 < key < P) or prod(others, start=key) % P != pow(
-            G, secret, P
-        ):
+        in_range = isinstance(key, int) and 0 < key < P
+        if not in_range or prod(others, start=key) % P != pow(G, secret, P):
             raise Problem("lab.check.rogue", count=count, got=brief(key))
 
 

@@ -1,0 +1,76 @@
+"""The file that a learner hands in, and making way for the next learner."""
+
+import re
+from base64 import b64encode
+from itertools import count
+from pathlib import Path
+
+from paizhuo.engine import Event, Problem
+from paizhuo.lessons.progress import Progress, Store, read
+from paizhuo.widgets.board.markup import Child, h
+from paizhuo.widgets.board.pieces import notice
+from paizhuo.widgets.course.panel import Panel, push
+from paizhuo.widgets.words import Words
+
+
+def _may_replace(path: Path, progress: Progress) -> bool:
+    try:
+        return not path.exists() or read(path).learner == progress.learner
+    except Problem:
+        return False
+
+
+def export(progress: Progress, folder: Path) -> Path:
+    """Write the file to hand in. It replaces nothing but this learner's earlier one."""
+    stem = "-".join(["progress", *re.findall(r"\w+", progress.name)])
+    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
+    path = next(name for name in names if _may_replace(name, progress))
+    try:
+        path.write_bytes(progress.encode())
+    except OSError as error:
+        raise Problem("course.error.file", file=str(path), why=error.strerror) from error
+    return path
+
+
+class HandIn(Panel):
+    """Exports the progress, or sets it aside for the computer's next learner."""
+
+    def __init__(self) -> None:
+        self._note: Event | None = None
+        self._download: dict[str, str] = {}
+        self._confirming = False
+        super().__init__()
+
+    def _export(self) -> None:
+        progress = Store.here().load()
+        if not progress.name:
+            raise Problem("course.error.nameless")
+        path = export(progress, Path.cwd())
+        self._note = Event("course.export.saved", {"file": str(path)})
+        address = "data:application/json;base64," + b64encode(progress.encode()).decode()
+        self._download = {"href": address, "download": path.name}
+
+    def _confirm(self, asking: bool) -> None:
+        self._confirming, self._note, self._download = asking, None, {}
+
+    def _afresh(self) -> None:
+        self._confirm(False)
+        if kept := Store.here().set_aside():
+            self._note = Event("course.afresh.kept", {"file": str(kept)})
+
+    def _inside(self, words: Words) -> Child:
+        if self._confirming:
+            yes = push("afresh:yes", self._afresh, words("course.afresh.yes"), "danger")
+            no = push("afresh:no", lambda: self._confirm(False), words("course.afresh.no"))
+            return [h("p", "", words("course.afresh.ask")), h("div", "row", yes, no)]
+        link = h("a", "button", words("course.export.download"), **self._download)
+        return [
+            h(
+                "div",
+                "row",
+                push("export", self._export, words("course.export.button"), "primary"),
+                bool(self._download) and link,
+                push("afresh", lambda: self._confirm(True), words("course.afresh.button")),
+            ),
+            notice(words, self._note),
+        ]

@@ -1,0 +1,50 @@
+"""The first cell of every notebook: who the learner is."""
+
+from paizhuo.engine import Problem
+from paizhuo.lessons.marks import standing
+from paizhuo.lessons.progress import LONGEST_NAME, Store
+from paizhuo.lessons.sources import Source
+from paizhuo.widgets.board.markup import Child, h
+from paizhuo.widgets.board.pieces import notice
+from paizhuo.widgets.course.panel import Panel, entry, push, saved
+from paizhuo.widgets.words import Words
+
+
+class Welcome(Panel):
+    """Asks a new learner's name, and greets a known one."""
+
+    def __init__(self, source: Source | None) -> None:
+        self._source = source
+        self._typed = ""
+        self._renaming = False
+        super().__init__()
+
+    def _type(self, text: str) -> None:
+        self._typed = text
+
+    def _save(self) -> None:
+        Store.here().rename(self._typed)
+        self._renaming = False
+
+    def _rename(self, name: str) -> None:
+        self._renaming, self._typed = True, name
+
+    def _inside(self, words: Words) -> Child:
+        progress = saved()
+        if isinstance(progress, Problem):
+            return notice(words, progress)
+        if self._renaming or not progress.name:
+            save = push("save", self._save, words("course.name.save"), "primary")
+            label = words("course.name.ask")
+            return [
+                entry("name", label, self._typed, self._type, save, maxlength=LONGEST_NAME),
+                h("p", "quiet", words("course.name.why")),
+            ]
+        done, total, _ = standing(progress, self._source) if self._source else (0, 0, 0)
+        return h(
+            "div",
+            "row",
+            h("strong", "", words("course.name.hello", name=progress.name)),
+            done > 0 and h("span", "", words("course.name.so-far", done=done, total=total)),
+            push("rename", lambda: self._rename(progress.name), words("course.name.edit"), "small"),
+        )
