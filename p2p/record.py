@@ -1,5 +1,6 @@
 """The record of a match: writing it, and verifying it with the judge that played it."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,8 @@ def write_record(match: Match, path: Path) -> None:
     with draft.open("wb") as file:
         file.write(line(HEADER))
         file.writelines(map(line, match.transcript()))
+        file.flush()
+        os.fsync(file.fileno())  # The journal is deleted next, and this is then the only copy.
     draft.replace(path)
 
 

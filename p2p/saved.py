@@ -3,6 +3,7 @@
 import os
 import secrets
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,8 @@ from filelock import FileLock, Timeout
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.signing import Chartered, read_charter
 from paizhuo.p2p.home import home as default_home
-from paizhuo.p2p.journal import Journal, Profile, entries
+from paizhuo.p2p.journal import HEADER, Journal, Profile, entries
+from paizhuo.p2p.lines import read_header
 
 HANDOVER_SECONDS = 20
 
@@ -75,24 +77,23 @@ class HeldJournal:
 
     def __init__(self, path: Path, profile: Profile | None = None) -> None:
         self.path = path
-        self._lock = _lock(path)
-        self._request = path.with_suffix(".quit")
         try:
-            if profile:
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            else:
-                path.stat()
-            self._acquire()
-            private = partial(os.open, mode=0o600)
-            self._file = open(path, "x+b" if profile else "r+b", 0, opener=private)  # noqa: SIM115
+            with ExitStack() as undo:
+                if profile:
+                    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                else:  # Before the lock: a wrong file must neither gain one nor unseat anyone.
+                    with path.open("rb") as file:
+                        read_header(file, HEADER)
+                self._lock, self._request = _lock(path), path.with_suffix(".quit")
+                undo.callback(self._lock.release)
+                self._acquire()
+                private = partial(os.open, mode=0o600)
+                self._file = open(path, "x+b" if profile else "r+b", 0, opener=private)  # noqa: SIM115
+                undo.callback(self.release, delete=profile is not None)
+                self.journal = Journal(self._file, partial(os.fsync, self._file.fileno()), profile)
+                undo.pop_all()
         except OSError as error:
-            self._lock.release()
             raise TableError("table.error.file", path=str(path), why=error.strerror) from None
-        try:
-            self.journal = Journal(self._file, partial(os.fsync, self._file.fileno()), profile)
-        except TableError:
-            self.release(delete=profile is not None)
-            raise
 
     @classmethod
     def create(cls, home: Path, profile: Profile) -> "HeldJournal":
@@ -108,9 +109,8 @@ class HeldJournal:
                 self._lock.acquire(timeout=HANDOVER_SECONDS)
             except Timeout:
                 raise TableError("table.error.journal-held", path=str(self.path)) from None
-            finally:
-                self._request.unlink(missing_ok=True)
-        self._request.unlink(missing_ok=True)
+        finally:
+            self._request.unlink(missing_ok=True)
 
     @property
     def wanted(self) -> bool:

@@ -14,15 +14,20 @@ EVERYWHERE = "0.0.0.0"
 
 
 def interfaces() -> list[IPv4Interface]:
-    """The addresses on a LAN, likeliest first: home networks, then those of containers."""
+    """The addresses on a LAN, likeliest first: a screen with room for one shows the first."""
     found = [
-        IPv4Interface((ip.ip, ip.network_prefix))
+        IPv4Interface((ip.ip, min(ip.network_prefix, 32)))  # Windows gives 255 for "unknown".
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
-    lan = [interface for interface in found if not interface.is_loopback]
-    return sorted(lan, key=lambda i: (i.is_link_local, i.packed[0] == 172, i.packed[0] != 192))
+    return sorted((interface for interface in found if not interface.ip.is_loopback), key=_doubts)
+
+
+def _doubts(interface: IPv4Interface) -> tuple[bool, ...]:
+    # A laptop is ".1" on the networks that it runs for its own containers and virtual machines.
+    ip, (first, _, _, last) = interface.ip, interface.packed
+    return ip.is_link_local, last == 1, not ip.is_private, first == 172, first != 192
 
 
 def listen_address(chosen: str | None = None) -> str:
@@ -42,7 +47,8 @@ def local_hosts(listen: str) -> list[str]:
 
 def split_address(text: str) -> tuple[str, int]:
     typed = "".join(tidy(text).replace("。", ".").split())
-    parts = re.fullmatch(r"([a-z0-9][a-z0-9._-]{0,252}):([0-9]{1,5})", typed)
+    # An empty or overlong label makes the resolver raise what Twisted does not catch.
+    parts = re.fullmatch(r"((?:[a-z0-9_-]{1,63}(?:\.|(?=:))){1,16}):([0-9]{1,5})", typed)
     if parts is None or not 0 < int(parts[2]) < 65536:
         raise TableError("table.error.address-form", address=text)
     return parts[1], int(parts[2])

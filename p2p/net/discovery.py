@@ -30,6 +30,8 @@ MOST = 128
 """Announcements followed up in one search."""
 FAULTS = OSError, RuntimeError, zeroconf.Error
 """How zeroconf fails where there is no usable network."""
+_MULTICAST = DNSQuestionType.QM
+"""Where programs share the mDNS port, a unicast answer reaches just one of them."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,14 @@ def _service(announcement: Announcement) -> ServiceInfo:
     )
 
 
-def _read(info: ServiceInfo, listen: str) -> Announcement | None:
+def _read(mdns: Zeroconf, listen: str, service: str) -> Announcement | None:
+    try:
+        info = ServiceInfo(SERVICE, service)
+    except zeroconf.BadTypeInNameException:  # The browser passes on names that this refuses.
+        return None
+    # An answer to browsing carries all its records, so they are nearly always at hand.
+    if not info.request(mdns, 500, _MULTICAST):
+        return None
     text = {name: value or "" for name, value in info.decoded_properties.items()}
     given = (f"{host}:{info.port}" for host in info.parsed_addresses(IPVersion.V4Only))
     usable = tuple(filter(partial(may_dial, listen), given))[: limits.ADDRESSES]
@@ -93,29 +102,18 @@ def _read(info: ServiceInfo, listen: str) -> Announcement | None:
 def _browse(listen: str, seconds: float) -> list[Announcement]:
     names: dict[str, None] = {}
     with _open(listen) as mdns:
-        # Where programs share the mDNS port, a unicast answer reaches just one of them.
-        multicast = DNSQuestionType.QM
         note = [lambda name, **_: names.setdefault(name)]
-        with ServiceBrowser(mdns, SERVICE, note, question_type=multicast):
+        with ServiceBrowser(mdns, SERVICE, note, question_type=_MULTICAST):
             time.sleep(seconds)
-        infos = [ServiceInfo(SERVICE, name) for name in list(names)[:MOST]]
-        # An answer to browsing carries all its records, so they are nearly always at hand.
         with ThreadPoolExecutor(16) as pool:
-            whole = list(pool.map(lambda info: info.request(mdns, 500, multicast), infos))
-    read = (_read(info, listen) for info, ok in zip(infos, whole, strict=True) if ok)
-    return list(filter(None, read))
-
-
-def browse(listen: str, seconds: float) -> list[Announcement]:
-    """What is announced, alive or not. Raises one of `FAULTS` if mDNS cannot be used."""
-    # Zeroconf's blocking calls hang on a thread that runs an event loop, as a notebook's does.
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(_browse, listen, seconds).result()
+            return list(filter(None, pool.map(partial(_read, mdns, listen), list(names)[:MOST])))
 
 
 def announced(listen: str, seconds: float) -> list[Announcement]:
-    with suppress(*FAULTS):
-        return browse(listen, seconds)
+    """What is announced, alive or not; or nothing, if mDNS cannot be used."""
+    # Zeroconf's blocking calls hang on a thread that runs an event loop, as a notebook's does.
+    with suppress(*FAULTS), ThreadPoolExecutor(1) as pool:
+        return pool.submit(_browse, listen, seconds).result()
     return []
 
 
@@ -130,7 +128,7 @@ def _numbers(listen: str, period: int) -> frozenset[int]:
 
 
 def alive(announcements: list[Announcement]) -> list[Announcement]:
-    """Those whose key answers, each with the one address that did. Records outlive their host."""
+    """One for each table whose key answers, with the address that did. Records outlive a host."""
 
     def answers(announcement: Announcement, address: str) -> Announcement | None:
         with suppress(OSError):
@@ -140,16 +138,13 @@ def alive(announcements: list[Announcement]) -> list[Announcement]:
 
     with ThreadPoolExecutor(32) as pool:
         tries = [pool.submit(answers, a, address) for a in announcements for address in a.addresses]
-    return list({a.key: a for done in reversed(tries) if (a := done.result())}.values())
+    return list({a.match or a.key: a for done in reversed(tries) if (a := done.result())}.values())
 
 
 def find_tables(listen: str | None = None, seconds: float = 1.5) -> list[Found]:
     """The live tables on the LAN, by number. A table in play appears once, whoever announces it."""
     heard = [a for a in announced(listen_address(listen), seconds) if a.number]  # 0 is a self-test
-    tables = {a.match or a.key: a for a in alive(heard)}
-    found = (
-        Found(a.number, a.game, a.free, bool(a.match), a.addresses[0]) for a in tables.values()
-    )
+    found = (Found(a.number, a.game, a.free, bool(a.match), a.addresses[0]) for a in alive(heard))
     return sorted(found, key=lambda table: table.number)
 
 

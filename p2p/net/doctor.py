@@ -18,10 +18,12 @@ from paizhuo.p2p.net.addresses import (
     local_hosts,
     split_address,
 )
-from paizhuo.p2p.net.discovery import PROBE_SECONDS, Announcement, Beacon
+from paizhuo.p2p.net.discovery import Announcement, Beacon
 from paizhuo.p2p.net.tls import probe
 
 LISTEN_SECONDS = 2
+PROBE_SECONDS = 4
+"""Windows tries a closed port again for two seconds before it says that it was refused."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def _reach(address: str, tables: list[Announcement]) -> Finding:
     host, port = split_address(address)
     try:
         ip = IPv4Address(socket.gethostbyname(host))
-    except (OSError, UnicodeError):
+    except OSError:
         return _finding(False, "unknown-host", address=address)
     announced = any(f"{ip}:{port}" in table.addresses for table in tables)
     try:

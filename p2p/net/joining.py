@@ -22,8 +22,7 @@ def where_to_call(number: int, at: str | None, listen: str) -> list[str]:
     for seconds in SEARCHES:
         announced = [it for it in discovery.announced(listen, seconds) if it.number == number]
         if alive := discovery.alive(announced):
-            tables = {it.match or it.key: it for it in alive}.values()
-            ranked = sorted(tables, key=lambda it: bool(it.match))
+            ranked = sorted(alive, key=lambda it: bool(it.match))
             return [it.addresses[0] for it in ranked[: limits.HOSTS_TRIED]]
     raise TableError("table.error.not-found", number=number)
 
@@ -44,7 +43,7 @@ def enter(station: Station, addresses: list[str]) -> None:
             raise status.error or trouble or late
         if trouble and station.peer.journal.profile.host is None:
             if trouble.code == "table.refused.busy" and links.tries_left > 0:
-                time.sleep(REDIAL_SECONDS)
+                time.sleep(REDIAL_SECONDS + 0.1)  # Windows' clock ticks only every 16 ms.
             elif not (addresses := addresses[1:]):
                 raise trouble
             station.call(call)

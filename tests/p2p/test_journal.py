@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paizhuo.p2p import Table, limits, saved_tables
+from paizhuo.p2p import Table, TableError, limits, saved_tables
 from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.journal import HEADER, Journal
 from paizhuo.p2p.lines import line
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.seats import Conduct
-from support.tables import ONLY_PIPS, worded
+from support.tables import ONLY_PIPS, PIPS, WAIT, worded
 from support.world import Disk, World, at_step, over
 
 
@@ -139,6 +139,39 @@ def test_no_secret_shows_in_a_repr(saved):
     for secret in (profile.secret, turn.me.seed):
         assert repr(secret)[2:-1] not in shown and secret.hex() not in shown
     assert profile.code not in shown.replace("-", "")
+
+
+def test_resuming_a_wrong_file_unseats_nobody_and_leaves_no_lock(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("milk")
+    with Table.host("five-elements", name="Ada", lan=False) as table:
+        for wrong in (notes, table.journal.with_suffix(".lock"), notes.anchor):
+            with pytest.raises(TableError, match=r"error\.(not-format|file)"):
+                Table.resume(wrong)
+        assert not table.status.closed
+    assert list(tmp_path.glob("notes.*")) == [notes]
+
+
+def test_a_journal_that_fails_as_it_is_read_is_named_and_let_go(saved, home, monkeypatch):
+    def failing(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    (home / "journals").mkdir(parents=True)
+    (path := home / "journals" / "old.jsonl").write_bytes(saved[1])
+    monkeypatch.setattr("paizhuo.p2p.saved.Journal", failing)
+    with pytest.raises(TableError) as raised:
+        Table.resume(path)
+    assert worded(raised.value) == f"Cannot use {path}: Input/output error."
+    assert [table.in_use for table in saved_tables()] == [False]
+
+
+def test_a_record_is_on_disk_before_its_journal_is_deleted(monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda file: synced.append(os.fstat(file)))
+    with Table.host(PIPS, name="Ada", seats=2, bots=["easy"], auto="easy", lan=False) as table:
+        table.wait(lambda status: status.over, WAIT)
+    record = table.status.record.stat()
+    assert (record.st_ino, record.st_size) in {(file.st_ino, file.st_size) for file in synced}
+    assert not table.journal.exists()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")

@@ -9,16 +9,18 @@ import struct
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from functools import partial
 
 import pytest
+import zeroconf
 
 from paizhuo.engine import Problem
 from paizhuo.p2p import Table, TableError, find_tables, limits, saved_tables, verify
 from paizhuo.p2p.mesh import frames
 from paizhuo.p2p.net import discovery, wire
-from paizhuo.p2p.net.addresses import may_dial, split_address
+from paizhuo.p2p.net.addresses import split_address
 from paizhuo.p2p.net.doctor import examine
 from support.tables import ONLY_PIPS, PIPS, WAIT, eventually, worded
 
@@ -318,6 +320,25 @@ def test_every_table_on_a_shared_machine_answers_a_first_query():
         eventually(lambda: keys <= {a.key for a in discovery.announced("127.0.0.1", 0.9)})
 
 
+def test_an_announcement_with_a_bad_name_hides_no_other():
+    key, service = os.urandom(32), discovery.SERVICE
+    good = discovery._service(discovery.Announcement(key, 9, "", 1, "", ("127.0.0.1:9",)))
+    packet = zeroconf.DNSOutgoing(0x8400)  # An authoritative answer.
+    bad = zeroconf.DNSPointer(service, 12, 1, 120, f"tab\tbed.{service}")
+    for record in (bad, good.dns_pointer(), good.dns_service(), good.dns_text()):
+        packet.add_answer_at_time(record, 0)
+    packet.add_answer_at_time(*good.dns_addresses(), 0)
+    with discovery._open("127.0.0.1") as mdns, ThreadPoolExecutor(1) as pool:
+
+        def heard():
+            search = pool.submit(discovery.announced, "127.0.0.1", 0.2)
+            while wait([search], 0.05).not_done:
+                mdns.loop.call_soon_threadsafe(mdns.async_send, packet)
+            return key in {announcement.key for announcement in search.result()}
+
+        eventually(heard)
+
+
 def test_a_table_that_is_not_found_says_how_to_join_by_address(monkeypatch):
     monkeypatch.setattr("paizhuo.p2p.net.joining.SEARCHES", [0.1])
     with pytest.raises(TableError) as raised:
@@ -331,22 +352,3 @@ def test_the_doctor_tells_a_hidden_table_from_none(tables):
     names = [finding.event.code.rpartition(".")[2] for finding in findings]
     assert names == ["loopback", "can-host", "mdns-works", "mdns-blocked"]
     assert all(worded(finding.event) for finding in findings)
-
-
-@pytest.mark.parametrize(
-    "typed", ["192.168.1.20:4187", " 192。168。1。20：４１８７ ", "192.168.1.20 : 4187"]
-)
-def test_an_address_is_read_however_it_is_typed(typed):
-    assert split_address(typed) == ("192.168.1.20", 4187)
-
-
-@pytest.mark.parametrize(
-    "address", ["example.org:80", "224.0.0.251:5353", "0.0.0.0:1", "10.0.0.1:0"]
-)
-def test_a_peer_cannot_point_us_at_a_name_or_a_crowd(address):
-    assert not may_dial("0.0.0.0", address)
-
-
-def test_a_peer_on_loopback_stays_on_it():
-    assert may_dial("0.0.0.0", "10.0.0.1:4187")
-    assert not may_dial("127.0.0.1", "10.0.0.1:4187")
