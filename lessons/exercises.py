@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from paizhuo.engine import Event, Problem
-from paizhuo.lessons.sources import Source, Text
+from paizhuo.lessons.sources import Source, Text, sources
 
 FOLDER = Path(__file__).with_name("stages")
 
@@ -79,6 +79,18 @@ def find_stage(name: str) -> tuple[Exercise, ...]:
 
 def stages_of(source: Source) -> list[str]:
     return re.findall(r'\.exercises\("([^"]+)"\)', "\n".join(source.code))
+
+
+@cache
+def untaught(exercise: str) -> frozenset[str]:
+    """The rules that no lesson up to this exercise's own has taught. Practice assumes them all."""
+    taught: set[str] = set()
+    for source in sources().values():
+        lesson = [each for name in stages_of(source) for each in find_stage(name)]
+        taught |= {each.rule for each in lesson}
+        if any(each.id == exercise for each in lesson):
+            return frozenset(each.rule for stage in stages().values() for each in stage) - taught
+    return frozenset()
 
 
 def items_of(source: Source) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from paizhuo.engine import Event, Problem, Refusal, five_elements, four_colours
 from paizhuo.engine.game import tidy
-from paizhuo.lessons.exercises import Exercise
+from paizhuo.lessons.exercises import Exercise, untaught
 from paizhuo.lessons.probes import PROBES, Answer, Solution
 from paizhuo.lessons.scene import LEARNER, Scene, matches
 
@@ -38,11 +38,14 @@ class Attempt:
         return [*self.scene.events, *self.remarks]
 
     def play(self, move: Any) -> None:
+        """A move that only a later lesson could explain is no try, and raises a `Problem`."""
         scene, exercise = self.scene, self.exercise
         view, laying = scene.view, scene.choosing_meld
         try:
             scene.play(move, () if self._turns else exercise.then)
         except Refusal as refusal:
+            if refusal.rule in untaught(exercise.id):
+                raise Problem("exercise.later") from refusal
             self.remarks.append(refusal)
             self.right, self.rule = False, refusal.rule
             return

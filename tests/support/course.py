@@ -30,8 +30,18 @@ def fail(trainer):
         solution = judge.solution(exercise)
         wrong = [option for option in solution.options if option not in solution.right]
         give(trainer, wrong[0] if wrong else solution.right[0] + 1)
-    elif misses := [moves for moves, right in judge.lines(exercise) if not right]:
+        return
+    misses = [moves for moves, right in judge.lines(exercise) if not right]
+    # A set may not be on offer yet, and a move that is still to be taught counts for nothing.
+    if misses := [moves for moves in misses if len(moves[0].cards) < 2]:
         give(trainer, misses[0])
-    else:
+        return
+    for picked in [None, *(name for name in trainer.controls if name.startswith("card:"))]:
         legal = {f"move:{move}" for move in trainer.view.moves}
-        trainer.press(next(c for c in trainer.controls if c.startswith("move:") and c not in legal))
+        if picked:
+            trainer.press(picked)
+        for name in trainer.controls:
+            if name.startswith("move:") and name not in legal and name in trainer.controls:
+                trainer.press(name)
+                if trainer.attempt.right is False:
+                    return

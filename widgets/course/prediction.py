@@ -7,6 +7,7 @@ from html import escape
 import ipywidgets
 
 from paizhuo.lessons.sources import Text, find_quiz
+from paizhuo.lessons.trust.assignments.marking import blame
 from paizhuo.widgets.board.markup import Child, button, flags, h
 from paizhuo.widgets.course.panel import Panel, record
 from paizhuo.widgets.course.prose import localised
@@ -70,7 +71,11 @@ class Prediction(ipywidgets.VBox):  # type: ignore[misc]
         super().__init__([self.card])
 
     def _reveal(self) -> None:
-        seen = self._see() if self._see else None
+        try:
+            seen = self._see() if self._see else None
+        except Exception as error:
+            # It may run the learner's code, and JupyterLab hides what a widget's handler raises.
+            raise blame(error) from error
         if seen is None:
             return
         if not isinstance(seen, ipywidgets.Widget):

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import progress as progress_file
+from paizhuo.lessons.exercises import stages_of
 from paizhuo.lessons.marks import Mark, marks
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Progress
@@ -32,6 +34,8 @@ Row = dict[str, str | int]
 def _titles(language: str) -> dict[str, str]:
     words = Words(language)
     titles = {source.id: localised(source.title, language) for source in sources().values()}
+    for source in filter(stages_of, sources().values()):
+        titles[source.id] = words("course.report.rest", title=titles[source.id])
     for kind in KINDS:
         titles[f"practice-{kind}"] = words("course.report.practice", kind=kind)
     for game in map(find_game, ("five-elements", "four-colours")):
@@ -39,12 +43,21 @@ def _titles(language: str) -> dict[str, str]:
     return titles
 
 
+def _meant(file: Path) -> list[Path]:
+    """The files that an argument stands for. Windows' shells leave `*.json` to the program."""
+    if file.is_dir():
+        file /= "*.json"
+    elif "*" not in file.name or file.exists():
+        return [file]
+    # macOS puts a hidden `._NAME.json` beside each file on a memory stick.
+    return sorted(path for path in file.parent.glob("[!.]*") if fnmatch(path.name, file.name))
+
+
 def _gather(files: Sequence[Path], words: Words) -> tuple[dict[Path, Progress], list[Problem]]:
     """Each learner's latest file, and what was wrong with those that cannot be read."""
     latest: dict[str, tuple[Path, Progress]] = {}
     faults = []
-    paths = (p for f in files for p in (sorted(f.glob("*.json")) if f.is_dir() else [f]))
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(path for file in files for path in _meant(file)):
         try:
             found = path, progress_file.read(path)
         except Problem as problem:

@@ -8,7 +8,7 @@ from paizhuo.engine import Event, Problem
 from paizhuo.engine.five_elements.moves import read_moves
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import judge
-from paizhuo.lessons.exercises import Exercise
+from paizhuo.lessons.exercises import Exercise, untaught
 from paizhuo.lessons.probes import Answer
 from paizhuo.lessons.progress import Outcome
 from paizhuo.lessons.sources import Text
@@ -52,8 +52,12 @@ class Trainer(Board):
     # What the learner does.
 
     def _run(self, node: Node, value: tuple[object, ...]) -> None:
+        pressed = node.attributes["data-do"]
+        again = [held for held in self._stage.picked if held.control == pressed]
+        # Until sets are taught, pressing another card is a change of mind.
+        if pressed.startswith("card:") and "five-elements.insult" in untaught(self.exercise.id):
+            self._stage.pick(again)
         # As in real play, a second press on a card discards it.
-        again = [held for held in self._stage.picked if held.control == node.attributes["data-do"]]
         if again and (discard := f"move:discard {again[0].face}") in self.controls:
             self.press(discard)
         else:
@@ -86,6 +90,7 @@ class Trainer(Board):
         self.show(view, attempt.scene.events, fresh=True, playable=playable)
 
     def _played(self, move: Any) -> None:
+        self._problem = None
         self.attempt.play(move)
         self._judged()
 

@@ -1,8 +1,8 @@
-"""The experiments of the lessons on trust, by name."""
+"""The lessons' experiments, by name."""
 
 from collections.abc import Callable, Mapping
 
-from paizhuo.widgets.labs import coins, dealing, locks, logs, protocol, stacking
+from paizhuo.widgets.labs import coins, dealing, locks, logs, openings, protocol, stacking
 from paizhuo.widgets.labs.exhibit import Exhibit
 
 EXHIBITS: Mapping[str, tuple[Callable[[str, str | None], Exhibit], str | None]] = {
@@ -31,12 +31,14 @@ EXHIBITS: Mapping[str, tuple[Callable[[str, str | None], Exhibit], str | None]] 
     "gossip": (logs.TwoFaced, None),
     "tamper": (logs.Tamper, "trust-6-signed-log"),
     "protocol": (protocol.Stepper, None),
+    "dice": (openings.Dice, None),
+    "seat-draw": (openings.SeatDraw, None),
 }
-"""Each with the lesson in which it is an exercise. The rest are fixes, which cannot be beaten."""
+"""Each with the lesson in which it is an exercise. The rest have no way to be solved."""
 
 
 def show(name: str, *, large: bool = False) -> Exhibit:
-    """An experiment from the lessons on trust, in `large` type if it is for a projector."""
+    """An experiment from the lessons, in `large` type if it is for a projector."""
     if name not in EXHIBITS:
         raise ValueError(f"there is no experiment {name!r}; choose from {', '.join(EXHIBITS)}")
     make, lesson = EXHIBITS[name]

@@ -136,7 +136,7 @@ class Tamper(Exhibit):
             del lines[number - 1 : number if how == "remove" else None]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "record.jsonl"
-            path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+            path.write_bytes("".join(f"{line}\n" for line in lines).encode())
             report = verify(path)
         if report.verdict != "unfinished":
             verdict = Event(f"room.verdict.{report.verdict}")

@@ -10,6 +10,7 @@ from paizhuo.lessons.trust.assignments.club import Lie, Record, case_for, studen
 from paizhuo.p2p.lines import Header, read_header
 
 _HEADER = Header("paizhuo-club", 1)
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def hand_out(folder: Path | str, students: Iterable[str | int], secret: str) -> Path:
@@ -23,7 +24,8 @@ def hand_out(folder: Path | str, students: Iterable[str | int], secret: str) -> 
     names = students.splitlines() if isinstance(students, str) else map(str, students)
     for student in filter(student_id, names):
         # No separator, and no first character that a spreadsheet would run.
-        name = re.sub(r"\W+", "_", student_id(student)) + ".jsonl"
+        name = re.sub(r"\W+", "_", student_id(student))
+        name += "_.jsonl" if _WINDOWS_DEVICE.fullmatch(name) else ".jsonl"
         if name in files:
             raise ValueError(f"{files[name]!r} and {student!r} would share the file {name}")
         files[name] = student

@@ -77,9 +77,9 @@ SLIPS = [
     ("keys", "-1, Q) % Q", "-1, P) % P", "recover", "recover"),
     ("audit", "card if at == seat else ", "", "honest", "innocent"),
     ("audit", '["digest"]:', '["digest"] and False:', "lies", "missed"),
-    ("audit", '"two-faced"', '"false-card"', "lies", "missed"),
-    ("audit", '"shuffle"]["deck"] != deck', '"shuffle"]["deck"] == []', "lies", "missed"),
-    ("audit", "(*lie, hand)", "(*lie, hand - 1)", "lies", "missed"),
+    ("audit", ", two_faced]", "]", "lies", "missed"),
+    ("audit", '["deck"] != deck', '["deck"] == []', "lies", "missed"),
+    ("audit", '"-"), hand', '"-"), hand - 1', "lies", "missed"),
 ]
 
 
@@ -91,6 +91,16 @@ def test_a_slip_is_refused_with_its_reason(name, right, wrong, part, reason):
     assert len({Words(language).tell(problem) for language in LANGUAGES}) == len(LANGUAGES)
 
 
+def test_the_notebooks_auditor_needs_four_checks_and_the_seeds_first():
+    code = "\n".join(sources()["assignments-4-who-cheated"].code[:-1])
+    checks = "false_card", "false_share", "stacked_shuffle", "wrong_seed"
+    for first, outcome in (("false_card", "wrong"), ("wrong_seed, false_card", "right")):
+        names = {}
+        exec(code.replace("in [false_card", f"in [{first}"), names)
+        names |= {name: solution("audit")[name] for name in checks}
+        assert [each.outcome for each in mark(club.PARTS, names, Random(1))] == ["right", outcome]
+
+
 def test_the_right_accusation_is_not_enough_and_is_never_given_away():
     truth = solution("audit")["audit"](record_for("Ann"))
     marks = labs.check("audit", lambda record: truth, student=" ＡＮＮ ").marks
@@ -100,11 +110,11 @@ def test_the_right_accusation_is_not_enough_and_is_never_given_away():
 
 
 def test_a_class_gets_records_of_its_own_that_verify_cannot_read(tmp_path):
-    students = ["Ann Lee", "王小明", "=1+1", "../up", *map(str, range(12)), " "]
+    students = ["Ann Lee", "王小明", "=1+1", "../up", "Con", *map(str, range(11)), " "]
     answers = hand_out(tmp_path, students, "a secret")
     rows = list(csv.reader(answers.read_text(encoding="utf-8-sig").splitlines()))[1:]
-    assert [row[0] for row in rows[:4]] == [
-        f"{n}.jsonl" for n in ("ann_lee", "王小明", "_1_1", "_up")
+    assert [row[0] for row in rows[:5]] == [
+        f"{n}.jsonl" for n in ("ann_lee", "王小明", "_1_1", "_up", "con_")
     ]
     audit = solution("audit")["audit"]
     for file, who, how, hand in rows:
@@ -152,3 +162,4 @@ def test_learners_are_not_handed_a_solution(tmp_path):
     for path in SOLUTIONS.glob("*.py"):
         for line in path.read_text(encoding="utf-8").splitlines():
             assert "return " not in line or len(line) < 40 or line.strip() not in handed
+    assert "[wrong_seed, " not in handed

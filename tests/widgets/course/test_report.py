@@ -35,6 +35,7 @@ def test_a_row_for_each_learner_and_rule(handed_in, tmp_path):
         *("The two cycles", "3", "2", "4", "2", "1", "1", "4", "progress-1.json")
     ]
     assert table["学生甲", "practice-hu"]["Attempts"] == "10"
+    assert table["Ann", "elements-1-wheel"]["Title"] == "Guesses and tasks: The wheel of five"
     assert table["Ann", "four-colours.foul"]["Done"] == "0"
     rules = {*five_elements.GAME.rules, *four_colours.GAME.rules}
     assert {rule for name, rule in table if name == "Ann"} >= rules
@@ -76,6 +77,15 @@ def test_a_learners_later_file_wins_and_a_namesake_is_kept(handed_in, tmp_path, 
     lines = [line for line in map(json.loads, out.splitlines()) if line["attempts"]]
     assert [(line["file"], line["attempts"]) for line in lines] == [("a.json", 5), ("c.json", 1)]
     assert "b.json is left out" in err
+
+
+@pytest.mark.parametrize("argument", [".", "*.json", "progress-*"])
+def test_a_folder_or_a_pattern_means_its_visible_files(handed_in, tmp_path, capsys, argument):
+    handed_in("progress-a.json", "Ann")
+    (tmp_path / "._progress-a.json").write_bytes(b"\0\5\26\7")
+    assert report([tmp_path / argument], None, True) == 0
+    out, err = capsys.readouterr()
+    assert {json.loads(line)["learner"] for line in out.splitlines()} == {"Ann"} and not err
 
 
 def test_nothing_is_written_over_progress_or_from_nothing(handed_in, tmp_path):

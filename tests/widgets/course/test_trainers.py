@@ -55,6 +55,26 @@ def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks():
     assert "You may stop for free only just after playing fire" in trainer.text
 
 
+@pytest.mark.parametrize(
+    ("stage", "wrong", "right"),
+    [("first-move", "stop", "earth"), ("wheel", "challenge", "water"), ("chows", "win", "chow")],
+)
+def test_a_move_that_is_not_yet_taught_is_not_explained_and_costs_nothing(stage, wrong, right):
+    trainer = course.exercises(stage)
+    trainer.play(wrong)
+    assert "later lesson" in trainer.text and "The rule" not in trainer.text
+    trainer.play(right)
+    assert "later lesson" not in trainer.text and "Exercise 1: 3 stars" in trainer.text
+
+
+@pytest.mark.parametrize(("stage", "move"), [("first-move", "wood"), ("insults", "metal+wood")])
+def test_cards_are_picked_one_at_a_time_until_sets_are_taught(stage, move):
+    trainer = course.exercises(stage)
+    trainer.press("card:metal")
+    trainer.press("card:wood")
+    assert f"move:{move}" in trainer.controls
+
+
 def test_a_second_press_discards_as_the_table_says_that_it_will():
     trainer = course.exercises("first-discard")
     for name in ("card:gA", "card:wP", "card:wP"):

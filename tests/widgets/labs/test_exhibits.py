@@ -129,17 +129,17 @@ def test_each_lesson_lists_its_exercises_and_every_exhibit_is_used():
     lessons = [source for source in sources().values() if source.track == "trust"]
     listed = {task: source.id for source in lessons for task in source.tasks}
     assert listed == {f"trust-{name}": lesson for name, lesson in TASKS.items()}
-    code = "".join(cell for source in lessons for cell in source.code)
+    code = "".join(cell for source in sources().values() for cell in source.code)
     assert set(re.findall(r'labs.show\("(.+?)"', code)) == EXHIBITS.keys()
 
 
 @pytest.mark.parametrize("name", EXHIBITS)
 def test_every_button_is_worded_in_every_language(name):
     widget = labs.show(name)
-    assert ("Toy" in widget.text) == (name not in ("tamper", "protocol"))
+    assert ("Toy" in widget.text) == (name not in ("tamper", "protocol", "dice", "seat-draw"))
     for control in widget.controls * 2:
         buttons = [n.attributes["data-do"] for n in widget._scene().walk() if n.tag == "button"]
-        if control in set(buttons) & set(widget.controls) - {"skip", "remove", "cut"}:
+        if control in set(buttons) & set(widget.controls) - {"skip", "remove", "cut", "start.100"}:
             widget.press(control)
             for widget.language in LANGUAGES:
                 assert widget.text
@@ -172,6 +172,15 @@ def test_the_fixes_stop_the_tricks():
         proof.press("hide.top")
         caught += "you are caught" in proof.text
     assert 5 < caught < 55
+
+
+def test_every_seat_gets_to_deal_and_only_elements_decide_seats():
+    dice, draw = labs.show("dice"), labs.show("seat-draw")
+    for widget in dice, draw:
+        widget.press("start.100")
+    dealt, drawn = ([*map(int, find(w, r"((?: \d+){4,})").split())] for w in (dice, draw))
+    assert sum(dealt) == 100 and len(dealt) == 4 and all(dealt)
+    assert sum(drawn) == 400 and [*map(bool, drawn)] == [True] * 5 + [False] * 4
 
 
 def test_cheats_only_turn_the_clock():

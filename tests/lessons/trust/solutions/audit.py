@@ -1,7 +1,6 @@
-"""Solution to assignment 4."""
+"""Solution to assignment 4. The notebook gives `said`, `two_faced` and, out of order, `audit`."""
 
 import hashlib
-from itertools import groupby
 
 from paizhuo.lessons.trust import unlock
 from paizhuo.lessons.trust.assignments import P, deck_from, key_from
@@ -9,35 +8,57 @@ from paizhuo.lessons.trust.assignments import P, deck_from, key_from
 PLAYERS = ["north", "east", "south", "west"]
 
 
-def audit(record):
-    for hand, lines in groupby(record, key=lambda line: line["hand"]):
-        if lie := audit_hand(list(lines)):
-            return (*lie, hand)
+def said(lines, who, kind):
+    return next(line for line in lines if (line["who"], line["kind"]) == (who, kind))
+
+
+def two_faced(lines):
+    for line in lines:
+        if line != said(lines, line["who"], line["kind"]):
+            return line["who"]
     return None
 
 
-def audit_hand(lines):
-    said = {}
-    for line in lines:
-        if said.setdefault((line["who"], line["kind"]), line) != line:
-            return line["who"], "two-faced"
-    # Seeds first: judged by a wrong seed, a player's honest lines would look false too.
-    seeds = {who: said[who, "reveal"]["seed"] for who in PLAYERS}
-    for who, seed in seeds.items():
-        if hashlib.sha256(seed.encode()).hexdigest() != said[who, "commit"]["digest"]:
-            return who, "wrong-seed"
+def wrong_seed(lines):
+    for who in PLAYERS:
+        seed = said(lines, who, "reveal")["seed"]
+        if hashlib.sha256(seed.encode()).hexdigest() != said(lines, who, "commit")["digest"]:
+            return who
+    return None
+
+
+def stacked_shuffle(lines):
     deck = [rank**2 for rank in range(2, 14)]
-    for who, seed in seeds.items():
-        deck = deck_from(seed, deck)
-        if said[who, "shuffle"]["deck"] != deck:
-            return who, "stacked-shuffle"
-    cards = deck[:4]
+    for who in PLAYERS:
+        deck = deck_from(said(lines, who, "reveal")["seed"], deck)
+        if said(lines, who, "shuffle")["deck"] != deck:
+            return who
+    return None
+
+
+def false_share(lines):
+    cards = said(lines, "west", "shuffle")["deck"][:4]
     for seat, who in enumerate(PLAYERS):
-        key = key_from(seeds[who])
+        key = key_from(said(lines, who, "reveal")["seed"])
         cards = [card if at == seat else unlock(card, key, P) for at, card in enumerate(cards)]
-        if said[who, "unlock"]["cards"] != cards:
-            return who, "false-share"
-    for who, card in zip(PLAYERS, cards, strict=True):
-        if said[who, "play"]["card"] != unlock(card, key_from(seeds[who]), P):
-            return who, "false-card"
+        if said(lines, who, "unlock")["cards"] != cards:
+            return who
+    return None
+
+
+def false_card(lines):
+    for who, card in zip(PLAYERS, said(lines, "west", "unlock")["cards"], strict=True):
+        key = key_from(said(lines, who, "reveal")["seed"])
+        if said(lines, who, "play")["card"] != unlock(card, key, P):
+            return who
+    return None
+
+
+def audit(record):
+    for hand in sorted({line["hand"] for line in record}):
+        lines = [line for line in record if line["hand"] == hand]
+        # Seeds first: judged by a wrong seed, a player's honest lines would look false too.
+        for check in [wrong_seed, false_card, false_share, stacked_shuffle, two_faced]:
+            if who := check(lines):
+                return who, check.__name__.replace("_", "-"), hand
     return None

@@ -1,0 +1,63 @@
+"""The rulings that leave a player no choice, tried out on many new hands of the real games."""
+
+from collections import Counter
+from functools import partial
+
+from paizhuo.engine import Event, LocalDealer, five_elements, four_colours
+from paizhuo.engine.game import AnyGame
+from paizhuo.lessons.scene import matches
+from paizhuo.widgets.board.markup import Child, h
+from paizhuo.widgets.board.pieces import card, say
+from paizhuo.widgets.course.panel import seat_names
+from paizhuo.widgets.labs.exhibit import Exhibit, grid
+from paizhuo.widgets.words import Words
+
+_SEATS = 4
+
+
+class Opening(Exhibit):
+    """Starts hands of a `game`, and tallies the `counted` parameter of each such `event`."""
+
+    badge = None
+    game: AnyGame
+    event: str
+    counted: str
+
+    def __init__(self, name: str, lesson: str | None = None) -> None:
+        super().__init__(name, lesson)
+        self._tally: Counter[object] = Counter()
+        self._latest: list[Event] = []
+
+    def columns(self, words: Words) -> dict[object, Child]:
+        """Each value that is counted, and its heading."""
+        raise NotImplementedError
+
+    def _start(self, hands: int) -> None:
+        for _ in range(hands):
+            dealer = LocalDealer.deal(self.game, _SEATS, seed=self._rng.getrandbits(64))
+            self._latest = [event for event in dealer.hand.events if matches(event, self.event)]
+            self._tally.update(event.params[self.counted] for event in self._latest)
+
+    def draw(self) -> Child:
+        words = Words(self.language, seat_names(self.words))
+        columns = self.columns(words)
+        starts = [self.button(f"start.{n}", partial(self._start, n)) for n in (1, 100)]
+        return [
+            h("div", "row", starts),
+            grid(columns.values(), [[str(self._tally[value]) for value in columns]]),
+            h("ul", "quiet", [h("li", "", say(words, event)) for event in self._latest]),
+        ]
+
+
+class Dice(Opening):
+    game, event, counted = four_colours.GAME, "dice", "seat"
+
+    def columns(self, words: Words) -> dict[object, Child]:
+        return {seat: words.name(seat) for seat in range(_SEATS)}
+
+
+class SeatDraw(Opening):
+    game, event, counted = five_elements.GAME, "seat-card", "card"
+
+    def columns(self, words: Words) -> dict[object, Child]:
+        return {face: card(words, face) for face in five_elements.FACES}
