@@ -1,6 +1,7 @@
 """Bots as people name them: a level, or their own `file.py:function` or `module:function`."""
 
 import importlib
+import os
 import runpy
 import sys
 import traceback
@@ -24,7 +25,7 @@ def load_bot(spec: str, game: AnyGame) -> str | Bot:
         game.bot(spec)
         return tidy(spec)
     if source.endswith(".py"):
-        source = str(Path(source).expanduser().resolve())
+        source = str(Path(os.path.expanduser(source)).resolve())  # noqa: PTH111
     # A notebook stays open while the file is edited.
     _find.cache_clear()
     _find(source, function)

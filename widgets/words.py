@@ -9,10 +9,14 @@ Messages are `str.format` templates with two more kinds of format:
 A list is joined as the language joins lists, and `count` picks the plural form.
 """
 
+import ctypes
 import gettext
 import io
+import locale
 import os
+import re
 import string
+import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,19 +24,23 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from babel.core import default_locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from paizhuo.engine import Event, Problem
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
+_LANGUAGE_VARIABLES = "PAIZHUO_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
+"""In gettext's order. Babel's `default_locale` knows nothing of Windows, and puts `LC_CTYPE`, which
+Python sets to `C.UTF-8` when a locale is not installed, before `LANG`."""
 
 
 def default_language() -> str:
     """The language that `PAIZHUO_LANG` asks for, or else the locale's."""
-    tag = os.environ.get("PAIZHUO_LANG") or default_locale("LC_MESSAGES") or "en"
-    language, *variants = tag.strip().lower().partition(".")[0].replace("_", "-").split("-")
+    tag = next(filter(None, map(os.environ.get, _LANGUAGE_VARIABLES)), "")
+    if sys.platform == "win32" and not tag:
+        tag = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    language, *variants = re.split("[-_]", re.split("[.:@]", tag.strip().lower())[0])
     if language != "zh":
         return "en"
     traditional = "hans" not in variants and {"hant", "tw", "hk", "mo"} & set(variants)

@@ -1,6 +1,7 @@
 import ast
 import string
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from babel.messages.pofile import read_po
@@ -87,6 +88,27 @@ def test_every_key_that_the_source_spells_out_is_in_a_catalogue():
 def test_language_tags(monkeypatch, tag, language):
     monkeypatch.setenv("PAIZHUO_LANG", tag)
     assert default_language() == language
+
+
+@pytest.mark.parametrize(
+    ("platform", "variables", "language"),
+    [
+        ("linux", {"LANG": "zh_CN.UTF-8", "LC_CTYPE": "C.UTF-8"}, "zh-Hans"),
+        ("linux", {"LANG": "en_GB.UTF-8", "LC_CTYPE": "zh_CN.UTF-8"}, "en"),
+        ("linux", {"LC_ALL": "zh_TW", "LC_MESSAGES": "en_US"}, "zh-Hant"),
+        ("linux", {"LANGUAGE": "zh:en", "LANG": "en_US"}, "zh-Hans"),
+        ("linux", {}, "en"),
+        ("win32", {}, "zh-Hant"),
+        ("win32", {"PAIZHUO_LANG": "en"}, "en"),
+    ],
+)
+def test_the_systems_language(monkeypatch, platform, variables, language):
+    taiwan = SimpleNamespace(kernel32=SimpleNamespace(GetUserDefaultUILanguage=lambda: 0x0404))
+    with monkeypatch.context() as patch:
+        patch.setattr("ctypes.windll", taiwan, raising=False)
+        patch.setattr("sys.platform", platform)
+        patch.setattr("os.environ", variables)
+        assert default_language() == language
 
 
 def test_a_parameter_stays_text():

@@ -33,8 +33,9 @@ def main(args: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt as interrupt:
         return exit_code(interrupt)
     except OSError as error:
-        # Windows reports a closed pipe as an invalid argument.
-        if error.errno not in (errno.EPIPE, errno.EINVAL):
+        # Windows reports a closed pipe, as it does a bad file name, as an invalid argument.
+        invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if not (invalid or error.errno == errno.EPIPE):
             print(out.words("cli.system", why=str(error)), file=sys.stderr)
             return 2
         # Python flushes once more as it exits, and would complain.

@@ -1,7 +1,6 @@
 """Every command's parameters. Each imports what it needs when it runs, so that all start fast."""
 
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from typer import Context
 
 from paizhuo.p2p import limits
 from paizhuo.widgets.cli import options as o
+from paizhuo.widgets.cli.options import typed_path
 from paizhuo.widgets.cli.usage import BARE
 
 # Help comes from the catalogues: see `usage`.
@@ -30,8 +30,9 @@ def learn(
 ) -> int:
     from paizhuo.widgets.course.launch import learn
 
-    path = Path(folder).expanduser() if folder else None
-    return learn(folder=path, browser=not no_browser, copy_only=copy_only)
+    return learn(
+        folder=typed_path(folder) if folder else None, browser=not no_browser, copy_only=copy_only
+    )
 
 
 @app.command()
@@ -115,7 +116,9 @@ def resume(
 
     player = bot or (tables.DEFAULT_BOT if auto else None)
     options = {"patience": patience, **({"accept": False} if no_accept else {})}
-    return tables.resume(context.obj, journal, name, player, **options)
+    return tables.resume(
+        context.obj, typed_path(journal) if journal else None, name, player, **options
+    )
 
 
 @app.command()
@@ -149,14 +152,15 @@ def demo(
 ) -> int:
     from paizhuo.widgets.cli.demo import run
 
-    return run(context.obj, game, seats, hands, cheat, record, bot or [], o.house_rules(rule))
+    target = typed_path(record) if record else None
+    return run(context.obj, game, seats, hands, cheat, target, bot or [], o.house_rules(rule))
 
 
 @app.command()
 def verify(context: Context, file: o.Record) -> int:
     from paizhuo.widgets.cli import records
 
-    return records.verify(context.obj, file)
+    return records.verify(context.obj, typed_path(file))
 
 
 @app.command()
@@ -169,7 +173,7 @@ def replay(
 ) -> int:
     from paizhuo.widgets.cli import records
 
-    return records.replay(context.obj, file, seat, hand, review)
+    return records.replay(context.obj, typed_path(file), seat, hand, review)
 
 
 @app.command()
@@ -216,7 +220,7 @@ def report(
 ) -> int:
     from paizhuo.widgets.course.report import report
 
-    paths, target = list(map(Path, files)), Path(output) if output else None
+    paths, target = list(map(typed_path, files)), typed_path(output) if output else None
     with redirect_stdout(context.obj.stream):
         return report(files=paths, output=target, as_json=context.obj.as_json)
 

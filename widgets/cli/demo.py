@@ -81,7 +81,7 @@ def run(
     seats: int,
     hands: int | None,
     cheat: str | None,
-    record: str | None,
+    record: Path | None,
     specs: Sequence[str],
     rules: Mapping[str, str],
 ) -> int:
@@ -105,7 +105,9 @@ def run(
     planted = secrets.choice(names) if cheat else None
 
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="paizhuo-demo-")))
+        # On Windows a killed peer may hold its files a moment longer than its launcher lives.
+        scratch = tempfile.TemporaryDirectory(prefix="paizhuo-demo-", ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(scratch))
         terms: dict[str, Any] = {"seats": seats, "hands": hands, "rules": rules}
         table = Table.host(game, name=None, lan=False, home=folder, **terms)
         stack.callback(table.leave)
@@ -137,11 +139,11 @@ def _list_kinds(out: Output, kinds: Sequence[str]) -> None:
             out.write(kind)
 
 
-def _destination(game: AnyGame, record: str | None) -> Path:
+def _destination(game: AnyGame, record: Path | None) -> Path:
     """Where the record will go. A bad place is refused now, not after the match."""
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
     name = f"{game.name}-{stamp}.jsonl"
-    path = Path(record).expanduser().absolute() if record else home() / "records" / name
+    path = record.absolute() if record else home() / "records" / name
     try:
         path = path / name if path.is_dir() else path
         path.parent.mkdir(parents=True, exist_ok=True)

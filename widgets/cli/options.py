@@ -1,7 +1,9 @@
 """The commands' parameters, and the reading of their values."""
 
 import getpass
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -56,6 +58,11 @@ Hints = Annotated[bool, flag("hints")]
 NoAccept = Annotated[bool, flag("no-accept")]
 NoLan = Annotated[bool, flag("no-lan")]
 NoBrowser = Annotated[bool, flag("no-browser")]
+
+
+def typed_path(text: str) -> Path:
+    """Windows' shells leave `~` to the program. `Path.expanduser` raises on a name like `~a`."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def house_rules(settings: Sequence[str] | None) -> dict[str, str]:

@@ -19,8 +19,7 @@ _EXIT = {"sound": 0, "misconduct": 1, "altered": 1, "unfinished": 3}
 _STYLE = {"sound": GOOD, "misconduct": BAD, "altered": BAD, "unfinished": WARN}
 
 
-def verify(out: Output, file: str) -> int:
-    path = Path(file).expanduser()
+def verify(out: Output, path: Path) -> int:
     report = record.verify(path)
     if not out.as_json and report.terms and not report.problem:
         _show_terms(out, report)
@@ -49,11 +48,10 @@ def _conclude(out: Output, report: record.Report, path: Path) -> None:
     out.show(ink(f"cli.verify.{report.verdict}", _STYLE[report.verdict], why=report.problem))
 
 
-def replay(out: Output, file: str, seat: int | None, only: int | None, review: bool) -> int:
+def replay(out: Output, path: Path, seat: int | None, only: int | None, review: bool) -> int:
     """Nothing is told until the whole record has been verified."""
     if review and seat is None:
         raise Problem("cli.replay.review-whom")
-    path = Path(file).expanduser()
     hands: dict[int, tuple[tuple[str, ...], History[Any, Any]]] = {}
     report = record.verify(
         path, on_hand=lambda number, names, history: hands.update({number: (names, history)})

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 
 from msgspec import structs
@@ -65,13 +65,19 @@ def _played(tournament: Tournament) -> Iterator[Iterator[DealResult]]:
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
             futures = [pool.submit(_play, tournament, each) for each in _chunks(tournament.deals)]
             signal.signal(signal.SIGINT, handler)
-            yield (deal for future in futures for deal in future.result())
+            yield (deal for future in futures for deal in _result(future))
         except BrokenExecutor:
             raise Problem("cli.simulate.died") from None
         except BaseException:
             for worker in multiprocessing.active_children():
                 worker.kill()
             raise
+
+
+def _result(future: Future[list[DealResult]]) -> list[DealResult]:
+    while not wait([future], timeout=0.5).done:  # On Windows an endless wait ignores Ctrl-C.
+        pass
+    return future.result()
 
 
 def _chunks(deals: range) -> Iterator[range]:

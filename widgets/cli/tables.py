@@ -74,7 +74,7 @@ def join(out: Output, code: str, name: str | None, spec: str | None, **options: 
 
 
 def resume(
-    out: Output, journal: str | None, name: str | None, spec: str | None, **options: Any
+    out: Output, journal: Path | None, name: str | None, spec: str | None, **options: Any
 ) -> int:
     own = load_bot(spec, next(iter(GAMES.values()))) if spec else None
     found = [] if journal else _unfinished(name)
@@ -82,7 +82,7 @@ def resume(
         from paizhuo.widgets.cli import classroom
 
         return classroom.reopen(out, found)
-    saved = Path(journal).expanduser() if journal else _choose(out, found)
+    saved = journal or _choose(out, found)
     table = Table.resume(saved, **_manner(out, own), **options)
     status = table.status
     invite = status.hosting and bool(status.addresses)

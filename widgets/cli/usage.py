@@ -11,7 +11,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from paizhuo.engine import Problem
+from paizhuo.engine import Event, Problem
 from paizhuo.engine.game import tidy
 from paizhuo.widgets.cli.process import Output
 
@@ -87,7 +87,8 @@ def _read_params(context: typer.Context, args: list[str]) -> Problem | None:
         value = given.get(param.name)
         if value in (None, ()):
             if param.required:
-                return Problem("cli.usage.missing", name=param.metavar)
+                about = Event(f"cli.option.{getattr(param, 'help', '')}")
+                return Problem("cli.usage.missing", name=param.metavar, about=about)
             value = param.default
         elif param.callback:
             value = param.callback(context, param, value)
@@ -108,11 +109,12 @@ def _find_command(args: list[str], commands: Mapping[str, Any]) -> tuple[str, li
     for index, word in enumerate(args):
         if word.startswith("-") or (index and args[index - 1] in valued):
             continue
-        if word in commands:
-            return word, args[:index] + args[index + 1 :]
-        if close := get_close_matches(tidy(word), commands, 1):
+        if tidy(word) in commands:
+            return tidy(word), args[:index] + args[index + 1 :]
+        choices = [name for name in commands if name != BARE]
+        if close := get_close_matches(tidy(word), choices, 1):
             raise Problem("cli.usage.command-close", value=word, close=close)
-        raise Problem("cli.usage.command", value=word, choices=sorted(commands))
+        raise Problem("cli.usage.command", value=word, choices=choices)
     return BARE, args
 
 

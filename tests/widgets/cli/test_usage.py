@@ -1,3 +1,4 @@
+import errno
 import re
 from pathlib import Path
 
@@ -34,7 +35,8 @@ def test_the_manual_has_every_command_and_option():
     [
         ("scor", "Did you mean score?"),
         ("xyzzy", "There is no command “xyzzy”"),
-        ("play", "GAME is missing"),
+        ("play", "GAME is missing: five-elements or four-colours."),
+        ("Play", "GAME is missing"),
         ("play chess", "There is no game “chess”"),
         ("play four-colours --seats 5", "seats 2 to 4 players, not 5"),
         ("play four-colours --seats many", "--seats takes a whole number"),
@@ -57,6 +59,8 @@ def test_the_manual_has_every_command_and_option():
         ("classroom four-colours --tables 3 --port 65534", "past port 65535"),
         ("demo five-elements --cheat pair-chow", "no cheat “pair-chow”"),
         ("verify a b", "“b” is more than this command takes"),
+        ("verify ~nobody-here.jsonl", "Cannot use"),
+        ("play four-colours --bot ~nobody-here.py:f", "no bot file"),
         ("replay a --review", "needs --seat"),
         ("simulate five-elements --bot easy", "one --bot for each seat"),
         ("score rK --lang fr", "--lang takes en"),
@@ -88,6 +92,17 @@ def test_the_bare_command_opens_the_browser_table(paizhuo, monkeypatch):
     assert paizhuo("--no-browser").code == 8
 
 
+@pytest.mark.parametrize(("platform", "file"), [("linux", None), ("win32", "a?b")])
+def test_an_invalid_argument_is_not_taken_for_a_closed_pipe(paizhuo, monkeypatch, platform, file):
+    def refuse(browser):
+        monkeypatch.setattr("sys.platform", platform)
+        raise OSError(errno.EINVAL, "Invalid argument", file)
+
+    monkeypatch.setattr("paizhuo.widgets.launch.open_table", refuse)
+    code, _, err = paizhuo()
+    assert (code, "The system refused" in err) == (2, True)
+
+
 def test_learn_copies_the_course_once(paizhuo, tmp_path):
     folder = tmp_path / "my lessons"
     assert paizhuo("learn", folder, "--copy-only").code == 0
@@ -97,11 +112,13 @@ def test_learn_copies_the_course_once(paizhuo, tmp_path):
     assert first.read_text(encoding="utf-8") == "mine"
 
 
-def test_report_writes_json_and_a_file(paizhuo, tmp_path):
+def test_report_writes_json_and_a_file(paizhuo, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
     store, table = Store(tmp_path / "ming.json"), tmp_path / "class.csv"
     store.rename("小明")
     store.record("an-exercise", "wrong", rule="five-elements.pot")
-    ran = paizhuo("report", store.path, "--output", table, "--json")
+    ran = paizhuo("report", "~/ming.json", "--output", "~/class.csv", "--json")
     assert ran.code == 0
     assert [(r["learner"], r["rule"]) for r in ran.lines if r["wrong"]] == [
         ("小明", "five-elements.pot")
