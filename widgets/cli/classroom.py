@@ -15,7 +15,7 @@ from paizhuo.p2p import Table
 from paizhuo.p2p.saved import Saved
 from paizhuo.widgets.cli.lines import opening_fields, result_fields
 from paizhuo.widgets.cli.process import Output
-from paizhuo.widgets.terminal.board import Board, Watch, summary
+from paizhuo.widgets.terminal.classroom import ClassBoard, Watch, summary
 
 _REFRESH = 0.5
 
@@ -55,14 +55,14 @@ def _watch(out: Output, tables: Sequence[Table]) -> None:
     told: dict[tuple[int, str], object] = {}
     with ExitStack() as stack:
         live = None
-        if not out.as_json and out.console.is_terminal:
+        if out.redraws:
             live = stack.enter_context(Live(console=out.console, screen=True, auto_refresh=False))
         while True:
             now = time.monotonic()
             for watch, table in zip(watches, tables, strict=True):
                 watch.update(table.status, now)
             if live:
-                live.update(Board(out.ink, tables[0].game.name, watches), refresh=True)
+                live.update(ClassBoard(out.ink, tables[0].game.name, watches), refresh=True)
             else:
                 _tell_changes(out, watches, told)
             if all(watch.status.over for watch in watches):

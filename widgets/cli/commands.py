@@ -231,14 +231,6 @@ def doctor(
     code: Annotated[list[str] | None, o.argument("CODE", "doctor-code")] = None,
     at: o.At = None,
 ) -> int:
-    from paizhuo.p2p.net.doctor import examine
-    from paizhuo.widgets.terminal.reports import finding
+    from paizhuo.widgets.cli.doctor import run
 
-    out = context.obj
-    findings = examine(" ".join(code) if code else None, at)
-    for each in findings:
-        if out.as_json:
-            out.emit(ok=each.ok, **out.event_fields(each.event))
-        else:
-            out.show(finding(out.ink, each.ok, each.event))
-    return 0 if all(each.ok for each in findings) else 1
+    return run(context.obj, " ".join(code) if code else None, at)

@@ -22,9 +22,10 @@ from paizhuo.p2p.home import home
 from paizhuo.p2p.record import Report
 from paizhuo.p2p.status import Status
 from paizhuo.widgets.bots import load_bot
+from paizhuo.widgets.cli.attending import ending, front_for
 from paizhuo.widgets.cli.lines import result_fields
 from paizhuo.widgets.cli.process import Output
-from paizhuo.widgets.cli.tables import ending, front_for, spread
+from paizhuo.widgets.cli.tables import spread
 from paizhuo.widgets.terminal.inbox import Inbox
 from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN
 from paizhuo.widgets.terminal.screen import Screen

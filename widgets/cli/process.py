@@ -87,6 +87,11 @@ class Output:
 
         return Ink.of(self.console, self.words)
 
+    @property
+    def redraws(self) -> bool:
+        """Whether text can be drawn over. Under `FORCE_COLOR`, Rich takes a pipe for a terminal."""
+        return not self.as_json and self.stream.isatty() and not self.console.is_dumb_terminal
+
     def show(self, *items: "RenderableType") -> None:
         from paizhuo.widgets.terminal.ink import show
 

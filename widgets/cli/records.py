@@ -12,8 +12,8 @@ from paizhuo.widgets.cli.lines import emit_review, emit_scored, emit_told, resul
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.games import drawing_of
-from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Flow
-from paizhuo.widgets.terminal.narrator import event_line
+from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN
+from paizhuo.widgets.terminal.layout import Flow, heading
 
 _EXIT = {"sound": 0, "misconduct": 1, "altered": 1, "unfinished": 3}
 _STYLE = {"sound": GOOD, "misconduct": BAD, "altered": BAD, "unfinished": WARN}
@@ -77,7 +77,7 @@ def replay(out: Output, path: Path, seat: int | None, only: int | None, review: 
                 if review and viewer is not None and history.revealed:
                     teller.review(history, viewer)
         if not out.as_json:
-            out.show(reports.heading())
+            out.show(heading())
     _conclude(out, report, path)
     return 1 if report.problem else 0
 
@@ -92,14 +92,8 @@ class _Teller:
     def tell(self, history: History[Any, Any], seat: int | None, *, open: bool) -> None:
         out, ink = self._out, self._ink
         if not out.as_json:
-            key = (
-                "cli.replay.open"
-                if open
-                else "cli.replay.watched"
-                if seat is None
-                else "cli.replay.seen"
-            )
-            out.show(reports.heading(ink(key, "bold", hand=self._hand, seat=seat)))
+            whose = "open" if open else "watched" if seat is None else "seen"
+            out.show(heading(ink(f"cli.replay.{whose}", "bold", hand=self._hand, seat=seat)))
         before = None
         for moment in history.moments(seat, open=open):
             view = moment.view
@@ -107,7 +101,7 @@ class _Teller:
                 if out.as_json:
                     emit_told(out, self._hand, event, self._names)
                 else:
-                    out.show(event_line(ink, event))
+                    out.show(reports.event_line(ink, event))
             if not view.outcome:
                 self._holdings(before, view, open)
             elif out.as_json:

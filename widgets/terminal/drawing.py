@@ -9,11 +9,8 @@ from rich.text import Text
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.hand import V
-from paizhuo.widgets.terminal.ink import KEY, Flow, Ink, join
-
-
-def numbered(number: int, label: Text) -> Text:
-    return Text.assemble((f"{number:>2})", KEY), " ", label)
+from paizhuo.widgets.terminal.ink import Ink
+from paizhuo.widgets.terminal.layout import Flow, join, menu
 
 
 class Drawing(Generic[V]):
@@ -36,8 +33,7 @@ class Drawing(Generic[V]):
         return None
 
     def moves(self, ink: Ink, view: V) -> Iterator[RenderableType]:
-        labels = (ink.tell(self.label(view, move)) for move in view.moves)
-        yield Flow.of((numbered(n, label) for n, label in enumerate(labels, 1)), gap=2)
+        yield menu(ink.tell(self.label(view, move)) for move in view.moves)
 
     # The table.
 

@@ -10,8 +10,9 @@ from paizhuo.engine import Event
 from paizhuo.engine.five_elements import VALUES, Move, View
 from paizhuo.engine.five_elements.cards import in_order
 from paizhuo.engine.five_elements.positions import Answers
-from paizhuo.widgets.terminal.drawing import Drawing, numbered
-from paizhuo.widgets.terminal.ink import BAD, KEY, QUIET, WARN, Flow, Ink, join, pad
+from paizhuo.widgets.terminal.drawing import Drawing
+from paizhuo.widgets.terminal.ink import BAD, KEY, QUIET, WARN, Ink
+from paizhuo.widgets.terminal.layout import Flow, join, numbered, pad
 
 
 def _chip(ink: Ink, card: str, copies: int = 1) -> Text:

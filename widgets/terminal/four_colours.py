@@ -12,8 +12,9 @@ from paizhuo.engine.four_colours import FourColoursView, Meld, Move, Wait
 from paizhuo.engine.four_colours.cards import in_order
 from paizhuo.engine.four_colours.melds import write
 from paizhuo.engine.four_colours.notation import read_card
-from paizhuo.widgets.terminal.drawing import Drawing, numbered
-from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, Flow, Ink, colour_of, join
+from paizhuo.widgets.terminal.drawing import Drawing
+from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, Ink, colour_of
+from paizhuo.widgets.terminal.layout import Flow, grid, join, numbered
 
 _LATEST_DEAD = 7
 _WAITS_SHOWN = 4
@@ -47,15 +48,13 @@ def _waits(ink: Ink, waits: Sequence[Wait]) -> list[Text]:
 
 def meld_table(ink: Ink, melds: Sequence[Meld], loose: Sequence[str] = ()) -> Table:
     """A hand's melds, each with its name and hu."""
-    grid = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
-    for justify in ("left", "left", "right"):
-        grid.add_column(justify=justify)
+    table = grid("left", "left", "right")
     for meld in melds:
         hu = ink("terminal.colours.hu", "" if meld.hu else QUIET, hu=meld.hu)
-        grid.add_row(_group(ink, meld.cards), ink.tell(meld.name), hu)
+        table.add_row(_group(ink, meld.cards), ink.tell(meld.name), hu)
     for card in loose:
-        grid.add_row(_group(ink, [card]), ink("terminal.colours.loose", BAD))
-    return grid
+        table.add_row(_group(ink, [card]), ink("terminal.colours.loose", BAD))
+    return table
 
 
 class FourColours(Drawing[FourColoursView]):

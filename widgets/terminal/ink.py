@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import IO, Any, NamedTuple
 
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from paizhuo.engine import Event, Problem
@@ -108,45 +108,5 @@ class Ink:
         return Text(f"[{label}]")
 
 
-def join(items: Iterable[Text | str], gap: str = " ") -> Text:
-    return Text(gap).join(Text(item) if isinstance(item, str) else item for item in items if item)
-
-
-def pad(text: Text, width: int) -> Text:
-    """Text that fills exactly so many cells, whatever the width of its characters."""
-    padded = Text.assemble(text)
-    padded.truncate(width, overflow="ellipsis", pad=True)
-    return padded
-
-
 def signed(points: int) -> Text:
     return Text(f"{points:+}" if points else "0", GOOD if points > 0 else "red" if points else "")
-
-
-@dataclass(frozen=True)
-class Flow:
-    """Blocks of one or more lines, side by side. A row breaks between blocks, never in one."""
-
-    blocks: Sequence[Sequence[Text]]
-    gap: int = 1
-
-    @classmethod
-    def of(cls, items: Iterable[Text], gap: int = 1) -> "Flow":
-        return cls([[item] for item in items], gap)
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        rows: list[list[list[Text]]] = []
-        room = 0
-        for block in self.blocks:
-            width = max(line.cell_len for line in block)
-            if width > room:
-                rows.append([])
-                room = options.max_width
-            rows[-1].append([pad(line, width) for line in block])
-            room -= width + self.gap
-        for row in rows:
-            for lines in zip(*row, strict=True):
-                line = Text(" " * self.gap).join(lines)
-                if not line.spans or line.spans[-1].end < len(line):
-                    line.rstrip()
-                yield line

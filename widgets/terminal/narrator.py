@@ -14,28 +14,14 @@ from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.p2p.status import HandResult, Status, Told
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.front import Front
-from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink, join
+from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink
+from paizhuo.widgets.terminal.layout import grid, heading, join
 from paizhuo.widgets.terminal.panel import panel
 from paizhuo.widgets.terminal.questions import Question, link_of
 from paizhuo.widgets.terminal.screen import Screen
 
-_STYLES = {
-    "table.event.shuffled": GOOD,
-    "table.event.audited": GOOD,
-    "table.event.unaudited": WARN,
-    "table.event.void": WARN,
-    "table.event.bot-failed": WARN,
-    "four-colours.event.dead": QUIET,
-    "five-elements.event.alarm": WARN,
-}
 _HURRY = 10
 """Seconds left at which the clock turns red."""
-
-
-def event_line(ink: Ink, event: Event) -> RenderableType:
-    if event.code == "table.event.hand":
-        return reports.heading(ink.tell(event, "bold"))
-    return ink.tell(event, _STYLES.get(event.code, ""))
 
 
 class Narrator(Front):
@@ -54,7 +40,7 @@ class Narrator(Front):
     def before_events(self, before: Status) -> None:
         status, ink, game = self.status, self.ink, self.drawing.game
         if status.terms and not before.terms:
-            self._log.append(reports.heading(reports.game_title(ink, game.name)))
+            self._log.append(heading(reports.game_title(ink, game.name)))
             self._log += reports.terms_text(ink, game, status.terms)
         if self._invite and status.code and status.code != before.code:
             self._log += self._invitation()
@@ -79,7 +65,7 @@ class Narrator(Front):
     def told(self, told: Told) -> None:
         # The end of the match gives the whole account of a cheat.
         if told.event.code != "table.caught":
-            self._log.append(event_line(self._ink.naming(told.names), told.event))
+            self._log.append(reports.event_line(self._ink.naming(told.names), told.event))
 
     def scored(self, result: HandResult) -> None:
         history, view = self.status.history, None
@@ -139,7 +125,7 @@ class Narrator(Front):
             self._log += self._invitation()
 
     def help(self, commands: Sequence[str]) -> None:
-        ink, table = self.ink, reports.grid("left", "left")
+        ink, table = self.ink, grid("left", "left")
         for command in commands:
             word = ink.words(f"terminal.word.{command}")
             spelt = command if word == command else f"{command} {word}"

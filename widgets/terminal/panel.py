@@ -8,10 +8,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
-from paizhuo.widgets.terminal.drawing import Drawing, numbered
-from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Flow, Ink, join, pad, signed
+from paizhuo.widgets.terminal.drawing import Drawing
+from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink, signed
+from paizhuo.widgets.terminal.layout import Flow, grid, heading, join, menu, pad
 from paizhuo.widgets.terminal.questions import Question, may_hint
-from paizhuo.widgets.terminal.reports import game_title, grid, heading, player_name
+from paizhuo.widgets.terminal.reports import game_title, player_name
 from paizhuo.widgets.words import printable
 
 _PRESENCE = {
@@ -36,8 +37,7 @@ def panel(
             yield from _in_play(ink, drawing, status, question, whole)
         yield from _troubles(ink, status)
     if question and (choices := question.choices(status, coach)):
-        labels = (ink(f"terminal.choice.{choice}") for choice in choices)
-        yield Flow.of((numbered(n, label) for n, label in enumerate(labels, 1)), gap=2)
+        yield menu(ink(f"terminal.choice.{choice}") for choice in choices)
     if not status.over:
         words = ["help", "table", "last", "quit"] if status.seats else ["help", "table", "quit"]
         if status.phase == "lobby":

@@ -1,12 +1,10 @@
-"""Accounts that a live table and a record share: terms, a hand's score, a review, the end."""
+"""Accounts that a live table and a record share: events, terms, scores, a review, the end."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from rich.console import RenderableType
-from rich.rule import Rule
-from rich.table import Table
 from rich.text import Text
 
 from paizhuo.engine import Event, Outcome, View
@@ -15,20 +13,25 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Player, Standing
 from paizhuo.widgets.terminal.drawing import Drawing
-from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Flow, Ink, join, signed
+from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Ink, signed
+from paizhuo.widgets.terminal.layout import Flow, grid, heading, join
 from paizhuo.widgets.words import printable
 
+_STYLES = {
+    "table.event.shuffled": GOOD,
+    "table.event.audited": GOOD,
+    "table.event.unaudited": WARN,
+    "table.event.void": WARN,
+    "table.event.bot-failed": WARN,
+    "four-colours.event.dead": QUIET,
+    "five-elements.event.alarm": WARN,
+}
 
-def heading(title: Text | str = "") -> Rule:
-    return Rule(Text.assemble(("── ", QUIET), title) if title else "", align="left", style=QUIET)
 
-
-def grid(*justify: Any) -> Table:
-    """Indented columns, of which only the last wraps."""
-    table = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
-    for number, side in enumerate(justify, 1):
-        table.add_column(justify=side, no_wrap=number < len(justify), overflow="fold")
-    return table
+def event_line(ink: Ink, event: Event) -> RenderableType:
+    if event.code == "table.event.hand":
+        return heading(ink.tell(event, "bold"))
+    return ink.tell(event, _STYLES.get(event.code, ""))
 
 
 def game_title(ink: Ink, game: str) -> Text:
@@ -133,9 +136,3 @@ def final_account(ink: Ink, standing: Standing) -> Iterator[RenderableType]:
             yield ink("terminal.end.void", hand=handover.void)
     if standing.fingerprint:
         yield ink("terminal.fingerprint", fingerprint=standing.fingerprint)
-
-
-def finding(ink: Ink, ok: bool, event: Event) -> RenderableType:
-    table = grid("left", "left")
-    table.add_row(Text("✓", GOOD) if ok else Text("✗", BAD), ink.tell(event))
-    return table

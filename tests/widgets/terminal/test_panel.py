@@ -10,7 +10,7 @@ from paizhuo.engine import five_elements, four_colours
 from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.status import Player, Proofs, Proposal, Status, StepInfo
 from paizhuo.widgets.terminal import reports
-from paizhuo.widgets.terminal.board import STALLED_AFTER, Board, Watch
+from paizhuo.widgets.terminal.classroom import STALLED_AFTER, ClassBoard, Watch
 from paizhuo.widgets.terminal.games import drawing_of
 from paizhuo.widgets.terminal.ink import Ink, plain_console, show
 from paizhuo.widgets.terminal.panel import panel
@@ -142,7 +142,7 @@ def test_the_board_shows_codes_and_who_is_stalled(status, height):
         watch.update(status, 0)
     watches[0].update(status, STALLED_AFTER + 35)
     watches[1].update(replace(status, step=StepInfo(10, 1, "move", (1,), (1,))), STALLED_AFTER + 35)
-    drawn = text([Board(INK, "five-elements", watches)], height)
+    drawn = text([ClassBoard(INK, "five-elements", watches)], height)
     assert [watch.stalled for watch in watches] == [(0,), (), (), ()]
     assert drawn.count("42-815-307") == drawn.count("192.168.1.20:4815") == 4
     assert drawn.count("STALLED 1:05") == 1

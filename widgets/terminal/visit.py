@@ -1,4 +1,4 @@
-"""Sitting at a table until the match is over or the player gets up."""
+"""The terminal's main loop, which lasts until the match is over or the player gets up."""
 
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from paizhuo.p2p import Table
 
 
-class Sitting:
+class Visit:
     """A `script` is input that may have been written ahead, so its lines wait to be asked for."""
 
     def __init__(self, table: "Table", front: Front, inbox: Inbox, *, script: bool = False) -> None:

@@ -10,9 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
-from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, join, pad, signed
+from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, signed
+from paizhuo.widgets.terminal.layout import heading, join, pad
 from paizhuo.widgets.terminal.questions import link_of
-from paizhuo.widgets.terminal.reports import final_account, game_title, heading
+from paizhuo.widgets.terminal.reports import final_account, game_title
 from paizhuo.widgets.words import printable
 
 STALLED_AFTER = 30
@@ -90,7 +91,7 @@ class Watch:
 
 
 @dataclass(frozen=True)
-class Board:
+class ClassBoard:
     """A card for each table where they all fit the screen, and otherwise a row for each."""
 
     ink: Ink
