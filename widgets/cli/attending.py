@@ -1,12 +1,14 @@
 """Staying at a table that has been opened or joined, and getting up from it."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
 
+from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p import Table
 from paizhuo.p2p.status import Standing
@@ -35,7 +37,9 @@ def front_for(out: Output, game: AnyGame, screen: Screen, *, brief: bool, **opti
     return Narrator(game, screen, out.ink, **options)
 
 
-def attend(out: Output, table: Table, *, auto: bool, **options: Any) -> int:
+def attend(
+    out: Output, table: Table, *, auto: bool, notices: Sequence[Event] = (), **options: Any
+) -> int:
     """Stay to the end of the match. However the stay ends, the table is closed."""
     inbox, seated = Inbox(), not auto and table.status.role == "player"
     finished = False
@@ -51,6 +55,9 @@ def attend(out: Output, table: Table, *, auto: bool, **options: Any) -> int:
             elif seated:
                 inbox.read_stdin()
             front = front_for(out, table.game, screen, brief=auto, **options)
+            front.follow(table.status)
+            for notice in notices:
+                front.say(notice)
             inbox.follow(table)
             visit = Visit(table, front, inbox, script=not is_typing())
             visit.play(asks=seated)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paizhuo.engine import Bot, Problem
+from paizhuo.engine import Bot, Event, Problem
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.p2p import Table
 from paizhuo.widgets.bots import load_bot
@@ -71,7 +71,14 @@ def resume(
     table = Table.resume(saved, **_manner(out, own), **options)
     status = table.status
     invite = status.hosting and bool(status.addresses)
-    return attend(out, table, auto=own is not None, invite=invite, since=status.hand)
+    # A journal keeps the name of a user's own bot, but not where its code is.
+    notices = [
+        Event("cli.resume.own-bot", {"seat": player.seat, "bot": player.bot, "level": DEFAULT_BOT})
+        for player in status.players
+        if player.local and player.bot and player.bot not in table.game.bots
+    ]
+    telling: dict[str, Any] = {"notices": notices, "invite": invite, "since": status.hand}
+    return attend(out, table, auto=own is not None, **telling)
 
 
 def _own_bot(spec: str | None) -> str | Bot | None:

@@ -45,7 +45,7 @@ def _list_saved(out: Output, number: int, saved: Saved, *, with_path: bool) -> N
         fields = {"name": saved.name, "game": saved.game, "players": saved.players}
         out.emit(event="saved", journal=saved.path, **fields, in_use=saved.in_use)
         return
-    out.note(
+    entry = out.ink(
         "cli.resume.entry-in-use" if saved.in_use else "cli.resume.entry",
         number=number,
         game=game_title(out.ink, saved.game).plain,
@@ -53,5 +53,6 @@ def _list_saved(out: Output, number: int, saved: Saved, *, with_path: bool) -> N
         players=saved.players,
         when=f"{datetime.fromtimestamp(saved.modified):%Y-%m-%d %H:%M}",
     )
+    out.show(entry)
     if with_path:
         out.note("cli.resume.path", path=str(saved.path))

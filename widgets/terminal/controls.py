@@ -1,5 +1,6 @@
 """What a typed line does. Whether a move is legal is always the table's to say."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -16,10 +17,18 @@ if TYPE_CHECKING:
 
 _IN_LOBBY = ("agree", "bot", "remove")
 _IN_PLAY = ("hint", "review", "next", "last", "resign", "wait", "bots", "without")
-_ALWAYS = ("table", "leave", "quit", "help")
-_UNASKED = ("bot", "remove", "wait", "bots", "without", "leave", "quit", "help")
+_ALWAYS = ("table", "rules", "leave", "quit", "help")
+_UNASKED = ("bot", "remove", "wait", "bots", "without", "leave", "quit", "help", "rules")
 """From a script these act at once. Any other line waits until the table asks something."""
-_SYNONYMS = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "y": "yes", "n": "no"}
+_SYNONYMS = {
+    **dict.fromkeys(("?", "h"), "help"),
+    **dict.fromkeys(("q", "exit"), "quit"),
+    **dict.fromkeys(("y", "ok", "好"), "yes"),
+    **dict.fromkeys(("n", "不"), "no"),
+    **dict.fromkeys(("start", "开始", "開始"), "agree"),
+}
+_AFTER_NUMBER = re.compile(r"(?<=\d)[).、。]$")
+"""A number may be typed as the list shows it."""
 
 
 @cache
@@ -51,7 +60,8 @@ class Controls:
 
     def handle(self, line: str, question: Question | None) -> None:
         doubt, self._doubt = self._doubt, None
-        self._line, self._question = tidy(line), question
+        self._line, self._question = _AFTER_NUMBER.sub("", tidy(line)), question
+        self._front.reading = False
         command, rest = _split(line)
         try:
             if doubt and (command == "yes" or (self._line, question) == doubt[:2]):
@@ -180,6 +190,9 @@ class Controls:
 
     def do_table(self) -> None:
         self._front.describe(self._question)
+
+    def do_rules(self) -> None:
+        self._front.rules()
 
     def do_leave(self) -> None:
         def leave() -> None:

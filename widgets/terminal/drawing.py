@@ -16,6 +16,8 @@ from paizhuo.widgets.terminal.layout import Flow, join, menu
 class Drawing(Generic[V]):
     examples: Sequence[str] = ()
     """Moves in notation, for the help."""
+    rules = Event("terminal.rules.more")
+    """Enough to start playing, on one screen."""
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game

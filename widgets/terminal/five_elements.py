@@ -23,6 +23,7 @@ def _chip(ink: Ink, card: str, copies: int = 1) -> Text:
 
 class FiveElements(Drawing[View]):
     examples = ("earth", "wood+wood", "wild:fire", "metal!", "draw", "challenge")
+    rules = Event("terminal.elements.rules", {"more": Drawing.rules})
 
     def label(self, view: View, move: Move) -> Event:
         return view.label(move)

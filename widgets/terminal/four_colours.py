@@ -59,6 +59,7 @@ def meld_table(ink: Ink, melds: Sequence[Meld], loose: Sequence[str] = ()) -> Ta
 
 class FourColours(Drawing[FourColoursView]):
     examples = ("rR", "pass", "chow", "pong", "kong", "win")
+    rules = Event("terminal.colours.rules", {"more": Drawing.rules})
 
     def read(self, view: FourColoursView, text: str) -> Move:
         """A card alone is a discard."""

@@ -20,6 +20,8 @@ class Front(ABC):
     def __init__(self, game: AnyGame, since: int = 0) -> None:
         self.drawing = drawing_of(game)
         self.status = Status()
+        self.reading = False
+        """Whether a long reply has been given, and nothing typed since."""
         self._since = since
         self._serial = -1
         self._scored: HandResult | None = None
@@ -80,6 +82,9 @@ class Front(ABC):
 
     @abstractmethod
     def help(self, commands: Sequence[str]) -> None: ...
+
+    def rules(self) -> None:
+        self.say(self.drawing.rules)
 
     @abstractmethod
     def hint(self, view: View[Any], advice: Advice[Any]) -> None: ...

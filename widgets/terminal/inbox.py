@@ -4,14 +4,12 @@ import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from paizhuo.p2p.status import Status
 
 if TYPE_CHECKING:
     from paizhuo.p2p import Table
-
-Typed: TypeAlias = str | EOFError | KeyboardInterrupt
 
 _LONGEST_LINE = 10_000
 _TICK = 0.25
@@ -20,7 +18,8 @@ _TICK = 0.25
 
 class Inbox:
     def __init__(self) -> None:
-        self.lines: deque[Typed] = deque()
+        self.lines: deque[str | None] = deque()
+        """None is the end of input."""
         self._statuses: list[Status] = []
         self._changed = threading.Condition()
         self._news = False
@@ -39,12 +38,12 @@ class Inbox:
             self._statuses.append(status)
             self._wake()
 
-    def put_line(self, line: Typed) -> None:
+    def put_line(self, line: str | None) -> None:
         with self._changed:
             self.lines.append(line)
             self._wake()
 
-    def take_line(self) -> Typed:
+    def take_line(self) -> str | None:
         with self._changed:
             self._wake()
             return self.lines.popleft()
@@ -75,4 +74,4 @@ class Inbox:
                 self.put_line(line.decode("utf-8-sig", "replace"))
                 with self._changed:
                     self._changed.wait_for(lambda: not self.lines)
-        self.put_line(EOFError())
+        self.put_line(None)

@@ -3,10 +3,11 @@
 import asyncio
 import io
 import os
+import signal
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from typing import Self
 
@@ -61,9 +62,10 @@ class LiveScreen(Screen):
         def run() -> None:
             running = self._app.run_async(lambda: started.set_result(None), handle_sigint=False)
             try:
-                self._loop.run_until_complete(running)
-            except (EOFError, OSError):  # The terminal has gone.
-                self._inbox.put_line(EOFError())
+                with suppress(EOFError, OSError):  # The terminal has gone.
+                    self._loop.run_until_complete(running)
+            finally:
+                self._inbox.put_line(None)
 
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
@@ -75,9 +77,13 @@ class LiveScreen(Screen):
     def __exit__(self, *error: object) -> None:
         self._stack.close()
         if self._thread.is_alive():
-            self._loop.call_soon_threadsafe(self._app.exit)
+            self._loop.call_soon_threadsafe(self._stop)
             self._thread.join()
         self._loop.close()
+
+    def _stop(self) -> None:
+        if self._app.is_running and not self._app.is_done:  # Or else `exit` raises.
+            self._app.exit()
 
     def show(
         self,
@@ -110,13 +116,13 @@ class LiveScreen(Screen):
 
         @keys.add("c-c")
         def interrupt(event: KeyPressEvent) -> None:
-            self._inbox.put_line(KeyboardInterrupt())
+            signal.raise_signal(signal.SIGINT)  # A raw terminal sends none.
 
         @keys.add("c-d")
         @keys.add("c-z", "enter", filter=os.name == "nt")
         def end(event: KeyPressEvent) -> None:
             if not self._buffer.text:
-                self._inbox.put_line(EOFError())
+                self._inbox.put_line(None)
             self._buffer.delete()
 
         return keys
@@ -134,7 +140,9 @@ class LiveScreen(Screen):
 
     def _render(self, items: Sequence[RenderableType], width: int) -> list[str]:
         text = io.StringIO()
-        options = {"color_system": "256", "force_terminal": True, "legacy_windows": False}
+        # Rich keeps a style's escape codes, so the log's console and this one must have the same.
+        colours = self.console.color_system
+        options = {"color_system": colours, "force_terminal": True, "legacy_windows": False}
         console = plain_console(text, width=width, no_color=self.console.no_color, **options)
         for item in items:
             console.print(item)

@@ -1,7 +1,9 @@
 """A table told in text: a log, and under it the table as it stands."""
 
 import math
+import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +24,13 @@ from paizhuo.widgets.terminal.screen import Screen
 
 _HURRY = 10
 """Seconds left at which the clock turns red."""
+_ROOMY = 40
+"""Rows in which a long reply and the panel both fit."""
+
+
+def _company(status: Status) -> Counter[str]:
+    """Names without the numbers that tell namesakes apart, which change as people come and go."""
+    return Counter(re.sub(r" #\d+$", "", name) for name in status.names)
 
 
 class Narrator(Front):
@@ -45,11 +54,9 @@ class Narrator(Front):
         if self._invite and status.code and status.code != before.code:
             self._log += self._invitation()
         if before.phase == "lobby":
-            for key, names, others in (
-                ("terminal.lobby.went", before.names, status.names),
-                ("terminal.lobby.came", status.names, before.names),
-            ):
-                self._log += [ink(key, name=name) for name in names if name not in others]
+            was, now = _company(before), _company(status)
+            for key, names in (("went", was - now), ("came", now - was)):
+                self._log += [ink(f"terminal.lobby.{key}", name=name) for name in names.elements()]
 
     def _invitation(self) -> list[RenderableType]:
         ink, code = self.ink, self.status.code
@@ -91,8 +98,13 @@ class Narrator(Front):
 
     def present(self, question: Question | None, *, is_new: bool) -> None:
         log, self._log = self._log, []
+        self.reading &= not is_new
         if self._screen.live:
             table = list(panel(self.ink, self.drawing, self.status, question))
+            # At any other question the panel is short, and Enter would answer it.
+            playing = question.kind == "move" if question else self.status.phase == "playing"
+            if self.reading and playing and self._screen.console.height < _ROOMY:
+                table = [self.ink("terminal.reading", QUIET)]
             self._screen.show(log, table, lambda: self._prompt(question), is_new)
         elif question and is_new:
             table = list(panel(self.ink, self.drawing, self.status, question))
@@ -117,7 +129,7 @@ class Narrator(Front):
         self._log.append(join([Text("!", BAD), self.ink.tell(problem)]))
 
     def describe(self, question: Question | None) -> None:
-        status = self.status
+        status, self.reading = self.status, True
         self._log += panel(self.ink, self.drawing, status, question, whole=True)
         if status.terms:
             self._log += reports.terms_text(self.ink, self.drawing.game, status.terms)
@@ -131,6 +143,11 @@ class Narrator(Front):
             spelt = command if word == command else f"{command} {word}"
             table.add_row(Text(spelt, KEY), ink(f"terminal.help.{command}"))
         self._log += [ink("terminal.help-moves", examples=self.drawing.examples), table]
+        self.reading = True
+
+    def rules(self) -> None:
+        self._log.append(self.ink.tell(self.drawing.rules))
+        self.reading = True
 
     def hint(self, view: View[Any], advice: Advice[Any]) -> None:
         label, number = self.drawing.label(view, advice.move), view.moves.index(advice.move) + 1
@@ -138,3 +155,4 @@ class Narrator(Front):
 
     def review(self, mistakes: Sequence[Mistake[Any, Any]]) -> None:
         self._log += reports.review_text(self.ink, self.drawing, mistakes)
+        self.reading = True

@@ -39,9 +39,9 @@ def panel(
     if question and (choices := question.choices(status, coach)):
         yield menu(ink(f"terminal.choice.{choice}") for choice in choices)
     if not status.over:
-        words = ["help", "table", "last", "quit"] if status.seats else ["help", "table", "quit"]
+        words = ["help", "rules", "table", *["last"] * bool(status.seats), "quit"]
         if status.phase == "lobby":
-            words = ["help", *["bot", "remove"] * status.hosting, "quit"]
+            words = ["help", "rules", *["bot", "remove"] * status.hosting, "quit"]
         elif question and question.kind == "move" and coach and may_hint(status):
             words.insert(0, "hint")
         yield Flow.of((ink(f"terminal.short.{word}", QUIET) for word in words), gap=3)
@@ -71,7 +71,8 @@ def _lobby(ink: Ink, status: Status) -> Iterator[RenderableType]:
     for number in range(len(status.players), status.terms.seats if status.terms else 0):
         table.add_row(str(number + 1), ink("terminal.lobby.free", QUIET))
     yield table
-    yield ink("terminal.lobby.waiting")
+    free = status.terms and len(status.players) < status.terms.seats
+    yield ink("terminal.lobby.fill" if free and status.hosting else "terminal.lobby.waiting")
 
 
 def _in_play(

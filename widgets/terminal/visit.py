@@ -41,13 +41,11 @@ class Visit:
         self._front.present(question, is_new=is_new)
         if not lines:
             return
-        unasked = isinstance(lines[0], str) and controls.takes_unasked(lines[0])
+        unasked = lines[0] is not None and controls.takes_unasked(lines[0])
         if self._script and not (question or unasked):
             return
         line = self._inbox.take_line()
-        if isinstance(line, KeyboardInterrupt):
-            raise line
-        if isinstance(line, EOFError):
+        if line is None:
             controls.done = True
         else:
             controls.handle(line, question)

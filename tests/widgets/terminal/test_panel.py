@@ -11,10 +11,13 @@ from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.status import Player, Proofs, Proposal, Status, StepInfo
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.classroom import STALLED_AFTER, ClassBoard, Watch
+from paizhuo.widgets.terminal.controls import Controls
 from paizhuo.widgets.terminal.games import drawing_of
 from paizhuo.widgets.terminal.ink import Ink, plain_console, show
+from paizhuo.widgets.terminal.narrator import Narrator
 from paizhuo.widgets.terminal.panel import panel
 from paizhuo.widgets.terminal.questions import question_of
+from paizhuo.widgets.terminal.screen import Screen
 from paizhuo.widgets.words import LANGUAGES, Words
 
 ELEMENTS, COLOURS = five_elements.GAME, four_colours.GAME
@@ -78,6 +81,50 @@ def test_each_presence_looks_different_and_the_ways_on_are_offered():
     assert marks == [(">", "thinking"), ("?", "reconnecting"), ("x", "left")]
     assert "Ann wants a bot to take over" in drawn
     assert "without to drop them" in drawn
+
+
+class Kept(Screen):
+    """A live screen, which keeps what it was last given."""
+
+    live = True
+
+    def show(self, log, panel, prompt, is_new):
+        self.log, self.panel = text(log), text(panel)
+
+
+def narrating(status, height=24):
+    screen = Kept(plain_console(io.StringIO(), width=80, height=height))
+    narrator = Narrator(ELEMENTS, screen, INK)
+    narrator.follow(status)
+    narrator.present(question_of(status), is_new=True)
+    return narrator, screen
+
+
+@pytest.mark.parametrize("command", ["help", "rules", "table"])
+def test_a_long_reply_is_not_pushed_off_a_short_screen(status, command):
+    question = question_of(status)
+    for height in (50, 24):
+        narrator, screen = narrating(status, height)
+        controls = Controls(None, narrator)
+        controls.handle(command, question)
+        narrator.present(question, is_new=False)
+        assert ("Your hand" in screen.panel) == (height == 50)
+    assert len((screen.log + screen.panel).splitlines()) < 24
+    controls.handle("", question)
+    narrator.present(question, is_new=False)
+    assert "Your hand" in screen.panel
+
+
+def test_a_namesake_sits_down_and_nobody_gets_up():
+    def lobby(*names):
+        players = tuple(Player(seat, name, None, seat) for seat, name in enumerate(names))
+        return Status(phase="lobby", hosting=True, terms=draw_up(ELEMENTS, 3, 2), players=players)
+
+    narrator, screen = narrating(lobby("Ann"))
+    narrator.follow(lobby("Ann #1", "Ann #2"))
+    narrator.present(None, is_new=False)
+    assert screen.log == "Ann sits down.\n"
+    assert "type bot to fill a seat" in screen.panel
 
 
 def test_trust_progress(status):

@@ -13,14 +13,19 @@ PLAY = ("--seats", 2, "--hands", 1, "--name", "[red]Ann")
 @pytest.mark.parametrize(
     ("game", "language", "words"),
     [
-        ("five-elements", "en", ["Your move", "Hint: ", "Score for hand 1", "Scores after 1 hand"]),
-        ("four-colours", "zh-Hans", ["该你了", "提示：", "第 1 局计分", "1 局后的总分"]),
+        (
+            "five-elements",
+            "en",
+            ["Your move", "Hint: ", "Be the first", "Score for hand 1", "Scores after 1 hand"],
+        ),
+        ("four-colours", "zh-Hans", ["该你了", "提示：", "兵种：K", "第 1 局计分", "1 局后的总分"]),
     ],
 )
 def test_a_person_plays_a_hand_by_numbers(paizhuo, game, language, words):
-    script = "\ufeffhelp\r\n提示\ntable\n" + "１\n" * 2000
+    script = "\ufeffhelp\r\n提示\ntable\nrules\n" + "１\n1)\n1。\n" * 700
     code, out, err = paizhuo("play", game, *PLAY, "--lang", language, stdin=script)
     assert (code, err) == (0, "")
+    assert "\n! " not in out
     assert [word for word in [*words, "[red]Ann"] if word not in out] == []
     assert (
         paizhuo("verify", out.splitlines()[-1].partition(" " if language == "en" else "：")[2]).code
