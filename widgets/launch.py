@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from paizhuo.widgets.server import LOOPBACK, Server, attend, notebook, serve
+from paizhuo.p2p.net.addresses import LOOPBACK
+from paizhuo.widgets.server import Server, attend, notebook, serve
 
 _PAGE = Path(__file__).with_name("room") / "page"
 _CELL = "from paizhuo.widgets.room.entry import whole_page\nwhole_page()"

@@ -2,9 +2,7 @@
 
 import json
 import os
-import runpy
 import secrets
-import signal
 import socket
 import subprocess
 import sys
@@ -19,12 +17,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from paizhuo.engine import Problem
+from paizhuo.p2p.home import home
+from paizhuo.p2p.net.addresses import LOOPBACK as LOOPBACK
 from paizhuo.widgets.words import Words, default_language
 
-LOOPBACK = "127.0.0.1"
 _NEWS = "@jupyterlab/apputils-extension:announcements"
 _SECONDS_TO_START = 120
-_SECONDS_TO_END = 10
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,14 @@ def serve(
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
     token = secrets.token_hex(24)
-    # Other users can read a command line, but not an environment.
-    settings = {"JUPYTER_TOKEN": token, "JUPYTER_PREFER_ENV_PATH": "1", **(env or {})}
-    command = [sys.executable, "-P", "-m", __name__, module, *arguments]
+    settings = {
+        "JUPYTER_TOKEN": token,  # Other users can read a command line, but not an environment.
+        "JUPYTER_PREFER_ENV_PATH": "1",  # Kernels run this Python, whatever others are installed.
+        "PAIZHUO_HOME": str(home()),  # They run in other folders, so no relative path will do.
+        "PYTHONIOENCODING": "utf-8",
+        **(env or {}),
+    }
+    command = [sys.executable, "-P", "-m", "paizhuo.widgets.tether", str(port), module, *arguments]
     with (
         tempfile.TemporaryFile() as log,
         subprocess.Popen(
@@ -69,10 +72,7 @@ def serve(
                 raise Problem("room.error.server", why=last)
             yield Server(port, token, page, process)
         finally:
-            try:
-                process.communicate(timeout=_SECONDS_TO_END)
-            except (subprocess.TimeoutExpired, KeyboardInterrupt):
-                process.kill()
+            process.communicate()
 
 
 def _listening(process: "subprocess.Popen[bytes]", port: int) -> bool:
@@ -122,7 +122,6 @@ def notebook(*sources: str) -> str:
 
 def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
     """Print a server's address, open it, and stay until Ctrl+C. Returns an exit code."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with starting as server:
             print(Words(default_language())("room.serving"), server.address(), sep="\n", flush=True)
@@ -137,17 +136,3 @@ def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
             return 1 if server.process.returncode else 0
     except KeyboardInterrupt:
         return 0
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-def _end_with_parent(pipe: int) -> None:
-    """The pipe closes when the parent is done with us, and also when it is killed."""
-    os.read(pipe, 1)
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_end_with_parent, args=[sys.stdin.fileno()], daemon=True).start()
-    del sys.argv[0]
-    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

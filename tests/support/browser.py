@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from paizhuo.widgets import server
+from paizhuo.p2p.net.addresses import LOOPBACK
 from paizhuo.widgets.bench.browser import (
     MISSING,
     Lab,
@@ -71,7 +71,7 @@ def new_page(chromium):
 
     def check(request):
         address = urlsplit(request.url)
-        if address.scheme in ("http", "https") and address.hostname != server.LOOPBACK:
+        if address.scheme in ("http", "https") and address.hostname != LOOPBACK:
             faults.append(request.url)
 
     def make(**options):
