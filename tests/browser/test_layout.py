@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from paizhuo.engine import five_elements, four_colours
-from paizhuo.widgets import Board
+from paizhuo.widgets import Board, Room
 from support.browser import control
 
 PAGE = """<style>body {{ margin: 0 }} {css}</style><div></div><script type="module">
@@ -68,6 +68,26 @@ def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, g
         assert page.evaluate(TROUBLES) == [], (width, height)
     page.set_viewport_size({"width": 1280, "height": 300})
     assert page.evaluate(TROUBLES)
+
+
+@pytest.mark.parametrize("game", POSITIONS)
+def test_large_type_on_a_page_shrinks_only_as_far_as_the_window_needs(new_page, game):
+    class Page(Board):
+        _css = Room._css
+
+        def _content(self):
+            return "page", super()._content()[1]
+
+    board = Page(game, names=["Wolfeschlegelsteinhausen"] * 10, large=True)
+    board.show(POSITIONS[game]().view(0), ["A line of the log."])
+    board.say("A long hint. " * 25)
+    page = new_page(viewport={"width": 1366, "height": 600})
+    show(page, board)
+    root = page.locator(".pz-root")
+    assert page.evaluate(TROUBLES) == []
+    assert root.evaluate("(e) => parseFloat(getComputedStyle(e).fontSize)") < 14 * 1.3
+    page.set_viewport_size({"width": 1000, "height": 1400})
+    expect(root).to_have_css("font-size", "25.35px")
 
 
 def test_a_move_by_touch_on_named_controls_flies_from_its_seat(new_page):

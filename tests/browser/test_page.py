@@ -11,6 +11,9 @@ from support.browser import control, lab_settings, press
 from support.clicks import choose, play_to_the_end
 from support.room import until
 
+# anywidget gives a widget's script two seconds to load, which a busy machine can overrun.
+SLOW_START = "AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 0)"
+
 
 @pytest.fixture
 def command(chromium, tmp_path):
@@ -50,20 +53,28 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     assert "login" in stranger.request.get(address.partition("?")[0]).url
 
     page = new_page()
+    page.add_init_script(SLOW_START)
     page.goto(address)
     expect(control(page, "bots")).to_be_focused()
     assert "import" not in page.inner_text("body")
     press(page, "bots")
     choose(page, seats="2", hands="1", pace="instant")
     press(page, "deal")
-    page.locator(".pz-asked").wait_for()
+    # One time in 250 the bot goes out before the player has had a turn.
+    asked = page.locator(".pz-asked")
+    settled = asked.or_(control(page, "scores"))
+    settled.wait_for()
+    while not asked.count():
+        press(page, "scores")
+        press(page, "again")
+        settled.wait_for()
     table = page.locator(".pz-hand, .pz-fingerprint").all_inner_texts()
     page.reload()
-    page.locator(".pz-asked").wait_for()
+    asked.wait_for()
     assert page.locator(".pz-hand, .pz-fingerprint").all_inner_texts() == table
-    assert play_to_the_end(page)[0] > 0
+    assert play_to_the_end(page, press=by_keyboard)[0] > 0
 
-    # A second match, of the other game, by the keyboard alone.
+    # A second match, of the other game.
     press(page, "lobby")
     press(page, "bots")
     press(page, "game:four-colours")

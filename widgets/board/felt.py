@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Generic
 
 from paizhuo.engine import Event, Outcome
@@ -19,7 +19,7 @@ from paizhuo.widgets.board.pieces import (
     say,
     signed,
 )
-from paizhuo.widgets.board.stage import LOG_LINES, Held, Line, Stage
+from paizhuo.widgets.board.stage import Held, Stage
 from paizhuo.widgets.words import Words
 
 
@@ -226,15 +226,3 @@ class Felt(ABC, Generic[V]):
     def stock(self, count: int) -> Node:
         top = back(self.stage.game.name, "deep" if count else "spent")
         return self.pile(self.words("board.stock", count=count), top, "stock")
-
-
-@lru_cache(maxsize=4 * LOG_LINES)
-def _line(line: Line, language: str) -> Node:
-    return h("li", "", say(Words(language, line.names), line.event), data_key=line.serial)
-
-
-def log(stage: Stage, language: str) -> Node:
-    """The story so far."""
-    lines = [_line(line, language) for line in stage.log]
-    title = Words(language)("board.log")
-    return h("div", "log", h("ol", "", lines), role="log", aria_label=title, tabindex=0)

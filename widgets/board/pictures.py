@@ -58,8 +58,7 @@ def draw(what: object, *, names: Sequence[str] = (), language: str | None = None
 
 def _drawing(what: object, words: Words) -> Child:
     if isinstance(what, View):
-        stage = Stage(find_game(_VIEWS[type(what)]), print, words.names)
-        stage.playable = False
+        stage = Stage(find_game(_VIEWS[type(what)]), names=words.names, playable=False)
         stage.show(what)
         return h("div", "compact", felt(stage, words.language))
     if isinstance(what, HandResult):

@@ -49,9 +49,10 @@ class Stage:
     def __init__(
         self,
         game: AnyGame,
-        submit: Callable[[Any], object],
+        submit: Callable[[Any], object] = lambda move: None,
         names: Sequence[str] = (),
         *,
+        playable: bool = True,
         free: bool = False,
         aids: bool = True,
         hints: bool = False,
@@ -61,7 +62,7 @@ class Stage:
         self.free = free
         self.aids = aids
         self.hints = hints
-        self.playable = True
+        self.playable = playable
         self.badges: Sequence[Badge] = ()
         self.view: View[Any] | None = None
         self.turn = 0

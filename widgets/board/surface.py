@@ -4,7 +4,8 @@ Scenes travel as messages and never as widget state, so a saved notebook holds n
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
@@ -49,7 +50,6 @@ class Surface(anywidget.AnyWidget):
         self._shown: Node | None = None
         """The scene that the page has, once a page has asked for one."""
         self._sent: dict[str, Any] = {}
-        self._pressed: dict[str, Any] = {}
         super().__init__(language=language or default_language(), theme=theme, large=large)
         self.layout.width = "100%"
         self.on_msg(self._receive)
@@ -95,10 +95,17 @@ class Surface(anywidget.AnyWidget):
 
     def _run(self, node: Node, value: tuple[object, ...]) -> None:
         assert node.action
-        try:
+        with self._changing():
             self._attempt(partial(node.action, *value))
-        finally:
-            self.redraw()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Any thread may change what is on show inside this. It is drawn on the way out."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                self.redraw()
 
     def _attempt(self, action: Callable[[], object]) -> None:
         try:
@@ -123,14 +130,16 @@ class Surface(anywidget.AnyWidget):
                 self.redraw()
                 return
             sent, node = self._sent, _controls(self._shown or h("div")).get(message["do"])
-            # A click that was aimed at an earlier turn must not land on this one.
-            if node and node.attributes.get("data-turn") == message.get("turn"):
-                self._pressed = message
-                self._run(node, (message["value"], *buffers) if "value" in message else ())
-            if self._sent is sent:
-                self.send({})  # Nothing has changed, but the page must know that we are alive.
+            try:
+                # A click that was aimed at an earlier turn must not land on this one.
+                if node and node.attributes.get("data-turn") == message.get("turn"):
+                    self._run(node, (message["value"], *buffers) if "value" in message else ())
+            finally:
+                if self._sent is sent:
+                    self.send({})  # Nothing has changed, but the page must know that we are alive.
 
     def close(self) -> None:
         if self.comm is not None:
-            self.layout.close()
-        super().close()
+            with self._lock:  # Another thread may be about to send.
+                self.layout.close()
+                super().close()

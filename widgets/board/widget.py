@@ -6,9 +6,8 @@ from typing import Any
 from paizhuo.engine import Event, Problem, View
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import find_game
-from paizhuo.widgets.board.felt import log
-from paizhuo.widgets.board.games import felt
-from paizhuo.widgets.board.markup import Child, flags, h
+from paizhuo.widgets.board.layout import layout
+from paizhuo.widgets.board.markup import Child, flags
 from paizhuo.widgets.board.stage import Stage, numbered
 from paizhuo.widgets.board.surface import Surface
 
@@ -70,8 +69,8 @@ class Board(Surface):
 
     @names.setter
     def names(self, names: Sequence[str]) -> None:
-        self._stage.names = tuple(names)
-        self.redraw()
+        with self._changing():
+            self._stage.names = tuple(names)
 
     def show(
         self,
@@ -85,20 +84,18 @@ class Board(Surface):
 
         Unless it is `playable`, the view's moves are not offered.
         """
-        with self._lock:
+        with self._changing():
             if fresh:
                 self._stage.forget()
                 self._stage.show(None)
             self._stage.playable = playable
             self._stage.show(view)
             self._stage.tell(events)
-            self.redraw()
 
     def say(self, what: Event | Problem | str | None) -> None:
         """Put a message above the buttons until the next move or view. A `Problem` is in red."""
-        with self._lock:
+        with self._changing():
             self._stage.notice = what
-            self.redraw()
 
     def on_move(self, callback: Callable[[Any], object]) -> Callable[[Any], object]:
         """Have `callback` called with each move made on the board."""
@@ -123,6 +120,4 @@ class Board(Surface):
         self._stage.notice = problem
 
     def _content(self) -> tuple[str, Child]:
-        stage = self._stage
-        story = bool(stage.log) and h("aside", "side", h("div", "panel", log(stage, self.language)))
-        return flags(compact=self._compact), h("div", "layout", felt(stage, self.language), story)
+        return flags(compact=self._compact), layout(self._stage, self.language)

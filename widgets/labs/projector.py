@@ -4,38 +4,30 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from paizhuo.engine.games import GAMES
-from paizhuo.engine.history import Moment
 from paizhuo.p2p import Sandbox, Status, Table
-from paizhuo.widgets.board.felt import log
-from paizhuo.widgets.board.games import felt
 from paizhuo.widgets.board.markup import Child, button, h
-from paizhuo.widgets.board.stage import Stage
 from paizhuo.widgets.labs.exhibit import STYLE
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.follower import Follower
 from paizhuo.widgets.room.records import Records
 from paizhuo.widgets.room.room import Room
 from paizhuo.widgets.room.screen import Form, Screen, section
-from paizhuo.widgets.room.viewer import Recording, Replay
+from paizhuo.widgets.room.stepper import Frame, Stepper
+from paizhuo.widgets.room.viewer import Recording, start_replay
 from paizhuo.widgets.words import Words, default_language
 
 
-class LiveReplay(Replay):
-    """A replay whose moments are still arriving. The table never waits for it."""
+class LiveReplay(Screen):
+    """A replay whose frames are still arriving. The table never waits for it."""
 
     def __init__(self, room: "Projector", table: Table) -> None:
-        Screen.__init__(self, room)
+        super().__init__(room)
         self.table = table
         self._status = table.status
-        self._moments: list[Moment[Any, Any]] = []
-        self._names: list[tuple[str, ...]] = []
-        self._at, self._told = 0, -1
-        self._following = False
-        self._stage = Stage(table.game, print)
-        self._stage.playable = False
+        self._stepper = Stepper(table.game)
+        self._told = -1
 
     def title(self) -> str:
         return self.words("lab.projector.live")
@@ -46,38 +38,18 @@ class LiveReplay(Replay):
         if view is None or not news:
             return
         self._told = news[-1].serial
-        self._moments.append(Moment(len(self._moments), view, tuple(t.event for t in news), None))
-        self._names.append(status.names)
-        if self._following or len(self._moments) == 1:
-            self._go(len(self._moments))
-
-    def _go(self, at: int | str) -> None:
-        self._stage.names = self._names[max(0, min(int(at), len(self._names) - 1))]
-        super()._go(at)
-        self._following &= self._at == len(self._moments) - 1
-
-    def _follow(self) -> None:
-        self._following = not self._following
-        if self._following:
-            self._go(len(self._moments))
+        self._stepper.add(Frame(view, [told.event for told in news], status.names))
 
     def draw(self) -> Child:
-        status = self._status
+        status, stepper = self._status, self._stepper
         words = Words(self.room.language, status.names)
         closed = status.error is not None and h("p", "notice wrong", words.tell(status.error))
-        if not self._moments:
+        if not stepper.frames:
             waiting = h("p", "title", words("lab.projector.waiting"))
             return [closed, trust.account(words, status), h("div", "felt bare", waiting)]
-        follow = _button(self, "follow", self._follow, aria_pressed=self._following)
-        side = h(
-            "aside",
-            "side",
-            h("section", "panel stack", trust.fingerprint(words, status), follow),
-            h("div", "panel", log(self._stage, words.language)),
-        )
-        ended = self._at == len(self._moments) - 1 and [closed, trust.account(words, status)]
-        table = felt(self._stage, words.language)
-        return [ended, h("div", "layout", table, side), self._transport()]
+        follow = _button(self, "follow", stepper.toggle_following, aria_pressed=stepper.following)
+        ended = stepper.at_end and [closed, trust.account(words, status)]
+        return [ended, stepper.draw(words, trust.fingerprint(words, status), follow)]
 
 
 def _button(screen: Screen, name: str, action: Callable[[], object], **attributes: object) -> Child:
@@ -114,7 +86,7 @@ class Choice(Screen):
         samples = [
             button(
                 f"sample:{game}",
-                partial(room.replay, partial(_sample, game, words)),
+                partial(start_replay, room, partial(_sample, game, words)),
                 "button",
                 words(f"{game}.title"),
             )
@@ -139,6 +111,7 @@ class Choice(Screen):
 
 class Projector(Room):
     _css = STYLE
+    replay_seat = None  # The class sees what a watcher saw, until the teacher picks a seat.
 
     def __init__(self) -> None:
         self._watching: LiveReplay | None = None
@@ -146,18 +119,9 @@ class Projector(Room):
         self.large = True
         self.turn_to(Choice(self))
 
-    def replay(self, read: Callable[[], Recording]) -> None:
-        self.work("room.busy.verifying", read, lambda found: self.go(Replay(self, found)))
-
     def watch(self, code: str, at: str | None) -> None:
         join = partial(Table.join, code, at=at, watch=True)
         self.work("room.busy.joining", join, self._follow, Table.leave)
-
-    def go(self, screen: Screen) -> None:
-        # The class sees what a watcher saw, until the teacher picks a seat.
-        if type(screen) is Replay:
-            screen._choose_seat("")
-        super().go(screen)
 
     def back(self) -> None:
         self._leave()
@@ -169,12 +133,7 @@ class Projector(Room):
 
     def _follow(self, table: Table) -> None:
         screen = self._watching = LiveReplay(self, table)
-
-        def show(status: Status) -> None:
-            screen.hear(status)
-            self.redraw()
-
-        self._follower = Follower(table, show, self._lock, 0)
+        self._follower = Follower(table, screen.hear, self._changing, 0)
         self.go(screen)
         self._follower.start()
 
@@ -193,5 +152,5 @@ def projector(record: Path | str | None = None) -> Projector:
     """Step through a hand in large type: a sample, a live table, or a `record`."""
     room = Projector()
     if record is not None:
-        room.replay(partial(Recording, record))
+        start_replay(room, partial(Recording, record))
     return room

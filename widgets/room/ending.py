@@ -10,7 +10,7 @@ from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.board.pieces import name, notice, points, say
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.screen import sheet
-from paizhuo.widgets.room.viewer import start_replay
+from paizhuo.widgets.room.viewer import Recording, start_replay
 from paizhuo.widgets.words import Words
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def ending(live: "Live") -> Child:
         if live.again and not interrupted
         else None,
         interrupted and live.button("resume", reopen, "primary"),
-        live.button("replay", partial(start_replay, room, status.record))
+        live.button("replay", partial(start_replay, room, partial(Recording, status.record)))
         if status.record
         else None,
         live.reviews(),

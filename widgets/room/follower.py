@@ -20,17 +20,17 @@ def _told(status: Status) -> int:
 
 
 class Follower:
-    """Calls `show` under `lock`, on a thread of its own, since the table's must never wait."""
+    """Calls `show` inside `changing`, on its own thread, since the table's must never wait."""
 
     def __init__(
         self,
         table: Table,
         show: Callable[[Status], None],
-        lock: AbstractContextManager[object],
+        changing: Callable[[], AbstractContextManager[object]],
         pace: float,
     ) -> None:
         self._show = show
-        self._lock = lock
+        self._changing = changing
         self._pace = pace
         self._queue: deque[Status] = deque()
         self._news = threading.Condition()
@@ -54,14 +54,16 @@ class Follower:
             self._news.notify()
 
     def catch_up(self) -> None:
-        """Show the latest now, and whatever comes next at once: a person has just acted."""
-        with self._lock:
-            with self._news:
-                latest = self._queue[-1] if self._queue else None
-                self._queue.clear()
-                self._not_before = 0
-            if latest:
-                self._pass_on(latest)
+        """Show the latest now, and whatever comes next at once: a person has just acted.
+
+        Like `start`, this is for a caller that is inside `changing` already.
+        """
+        with self._news:
+            latest = self._queue[-1] if self._queue else None
+            self._queue.clear()
+            self._not_before = 0
+        if latest:
+            self._pass_on(latest)
 
     def _arrived(self, status: Status) -> None:
         with self._news:
@@ -85,7 +87,7 @@ class Follower:
             with self._news:
                 while not self._stopped and (delay := self._delay()) != 0:
                     self._news.wait(delay)
-            with self._lock:
+            with self._changing():
                 with self._news:
                     if self._stopped:
                         return

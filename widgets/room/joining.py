@@ -4,14 +4,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from paizhuo.engine import Problem
-from paizhuo.p2p.core.charter import clean_name
 from paizhuo.p2p.mesh.code import read_code
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.room import preferences
 from paizhuo.widgets.room.screen import Form, Screen, game_title
-from paizhuo.widgets.room.setup import name_field
+from paizhuo.widgets.room.setup import name_field, typed_name
 
 if TYPE_CHECKING:
     from paizhuo.widgets.room.room import Room
@@ -84,7 +83,7 @@ class Join(Screen):
 
     def _enter(self) -> None:
         form = self._form
-        name = None if self._watch else clean_name(form["name"])
+        name = None if self._watch else typed_name(form)
         read_code(form["code"])
         if name:
             preferences.remember(name=name)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from paizhuo.engine import Event, Problem
 from paizhuo.p2p.status import Player, Status
 from paizhuo.p2p.table import Table
-from paizhuo.widgets.board.felt import keyed, log
-from paizhuo.widgets.board.games import felt
+from paizhuo.widgets.board.felt import keyed
+from paizhuo.widgets.board.layout import layout
 from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.board.pieces import say
 from paizhuo.widgets.board.stage import LOG_LINES, Badge, Stage
@@ -33,7 +33,7 @@ class Live(Screen):
         self,
         room: "Room",
         table: Table,
-        lock: AbstractContextManager[object],
+        changing: Callable[[], AbstractContextManager[object]],
         again: Callable[[], object] | None,
     ) -> None:
         super().__init__(room)
@@ -47,7 +47,7 @@ class Live(Screen):
         """Of several people at this screen, the one whose cards are on show."""
         self._summed_up = False
         self._gathering = Gathering(self, table)
-        self._follower = Follower(table, self._show, lock, room.pace)
+        self._follower = Follower(table, self._show, changing, room.pace)
         self._follower.start()
 
     def stop(self) -> None:
@@ -87,7 +87,6 @@ class Live(Screen):
             if news:
                 self._told, stage.latest = news[-1].serial, [told.event for told in news]
             self._turn_to(self._uncovered)
-        self.room.redraw()
 
     def _badge(self, player: Player, game: str) -> Badge:
         if player.seat in self.status.absent:
@@ -168,20 +167,14 @@ class Live(Screen):
         else:
             prompt = trust.dealing(words, status)
         inspect = self.button("inspect", self.inspect, "small", disabled=not status.steps)
-        side = h(
-            "aside",
-            "side",
-            h(
-                "section",
-                "panel stack trust",
-                h("div", "row spaced", h("h2", "heading", words("room.trust")), inspect),
-                trust.checklist(words, status),
-                trust.fingerprint(words, status),
-            ),
-            h("div", "panel", log(stage, words.language)),
+        panel = h(
+            "section",
+            "panel stack trust",
+            h("div", "row spaced", h("h2", "heading", words("room.trust")), inspect),
+            trust.checklist(words, status),
+            trust.fingerprint(words, status),
         )
-        table = felt(stage, words.language, prompt, self._clock())
-        return [absence(self), h("div", "layout", table, side, data_key="layout")]
+        return [absence(self), layout(stage, words.language, panel, prompt, self._clock())]
 
     def inspect(self) -> None:
         self.room.ask(trust.Inspector(self, self.table, self.status.steps))

@@ -29,8 +29,8 @@ def _path() -> Path:
 
 def load() -> Preferences:
     try:
-        return msgspec.json.decode(_path().read_bytes(), type=Preferences)
-    except (OSError, msgspec.DecodeError):
+        return msgspec.json.decode(_path().read_text("utf-8-sig"), type=Preferences)
+    except (OSError, UnicodeError, msgspec.DecodeError):
         return Preferences()
 
 

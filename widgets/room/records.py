@@ -13,7 +13,7 @@ from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.home import home
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.room.screen import Screen, game_title, section
-from paizhuo.widgets.room.viewer import Recording, Replay, start_replay
+from paizhuo.widgets.room.viewer import Recording, start_replay
 from paizhuo.widgets.words import Words
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Records(Screen):
                 "",
                 h("div", "", h("strong", "", _title(words, path))),
                 h("span", "quiet", f"{datetime.fromtimestamp(saved):%Y-%m-%d %H:%M}"),
-                self.button(f"replay:{path.stem}", partial(start_replay, self.room, path)),
+                self.button(f"replay:{path.stem}", partial(self._open, path)),
             )
             for saved, path in self._latest
         ]
@@ -68,11 +68,13 @@ class Records(Screen):
             ),
         )
 
+    def _open(self, path: Path) -> None:
+        start_replay(self.room, partial(Recording, path))
+
     def _receive(self, file: Mapping[str, Any], chunk: memoryview) -> None:
         if file["size"] > limits.RECORD:
             raise Unreadable("table.error.large-record", limit=limits.RECORD >> 20)
         self._upload[file["at"] :] = chunk
         if len(self._upload) == file["size"]:
-            content, self._upload, room = bytes(self._upload), bytearray(), self.room
-            read = partial(_read_upload, content)
-            room.work("room.busy.verifying", read, lambda found: room.go(Replay(room, found)))
+            content, self._upload = bytes(self._upload), bytearray()
+            start_replay(self.room, partial(_read_upload, content))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from paizhuo.engine import Event, LocalDealer, Problem, coach
 from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.engine.history import History
-from paizhuo.widgets.board.felt import log
-from paizhuo.widgets.board.games import FELTS, felt
+from paizhuo.widgets.board.games import FELTS
+from paizhuo.widgets.board.layout import layout
 from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.board.pieces import minis, say
 from paizhuo.widgets.board.stage import Stage
@@ -66,7 +66,7 @@ class Review(Screen):
 
     def _mistake(self, number: int, mistake: coach.Mistake[Any, Any]) -> Node:
         words, view = self.words, mistake.view
-        stage = Stage(self.game, print, self.names)
+        stage = Stage(self.game, names=self.names)
         stage.show(view)
         drawing = FELTS[self.game.name](stage, view, words)
 
@@ -127,6 +127,4 @@ class Retry(Screen):
         stage.playable, stage.notice = False, Event("room.retry.right", {"reason": tried.reason})
 
     def draw(self) -> Child:
-        language = self.room.language
-        side = h("aside", "side", h("div", "panel", log(self._stage, language)))
-        return h("div", "layout", felt(self._stage, language), side)
+        return layout(self._stage, self.room.language)

@@ -3,20 +3,25 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from paizhuo.engine import Event, Problem
 from paizhuo.p2p.table import Table
-from paizhuo.widgets.board.markup import Child, Node, button, control, flags, h
+from paizhuo.widgets.board.markup import Child, Node, button, flags, h
 from paizhuo.widgets.board.pieces import notice, say
 from paizhuo.widgets.board.surface import Surface, static
 from paizhuo.widgets.room import preferences
+from paizhuo.widgets.room.bar import bar
 from paizhuo.widgets.room.home import Home
 from paizhuo.widgets.room.live import Live
-from paizhuo.widgets.room.screen import Screen, select
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.room.screen import Screen
+from paizhuo.widgets.words import Words
 
 T = TypeVar("T")
+
+
+def _own_fault(fault: Exception) -> Problem:
+    return Problem("room.error.own-fault", why=type(fault).__name__)
 
 
 class Room(Surface):
@@ -26,6 +31,8 @@ class Room(Surface):
     """
 
     _css = Surface._css + static(__package__, "room.css")
+    replay_seat: int | None = 0
+    """From whose side a record is first shown."""
 
     def __init__(
         self,
@@ -80,15 +87,14 @@ class Room(Surface):
     def sit(self, table: Table, again: Callable[[], object] | None = None) -> None:
         """Show a table. `again` opens another like it."""
         with self._lock:
-            self._live = Live(self, table, self._lock, again)
+            self._live = Live(self, table, self._changing, again)
             self.turn_to()
 
     def turn_to(self, *screens: Screen) -> None:
         """Show the table or else the lobby, with these screens over it."""
-        with self._lock:
+        with self._changing():
             self._screens = [Home(self), *filter(None, [self._live]), *screens]
             self.notice = self.dialog = None
-            self.redraw()
 
     def rise(self, *, for_good: bool = False, then: Callable[[], object] | None = None) -> None:
         """Close the table and go back to the lobby."""
@@ -123,15 +129,14 @@ class Room(Surface):
             except Problem as problem:
                 failure = problem
             except Exception as fault:
-                failure = Problem("room.error.own-fault", why=type(fault).__name__)
+                failure = _own_fault(fault)
                 raise
             finally:
-                with self._lock:
+                with self._changing():
                     if self._job is job:
                         self._job, self.notice = None, failure
                         if results:
                             self._attempt(partial(done, results.pop()))
-                        self.redraw()
             if results and undo:
                 undo(results[0])
 
@@ -146,6 +151,14 @@ class Room(Surface):
         self.work(busy, task, partial(self.sit, again=again), Table.close)
 
     # Drawing.
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            super()._attempt(action)
+        except Exception as fault:
+            # ipywidgets sends the traceback to a log, which a page of its own does not have.
+            self.notice = _own_fault(fault)
+            raise
 
     def _refuse(self, problem: Problem) -> None:
         if self.dialog:
@@ -164,7 +177,7 @@ class Room(Surface):
             not over and notice(words, self.notice),
             h("div", "screen", screen.draw(), data_key=id(screen)),
         )
-        under = h("div", "under-dialog", self._bar(words, screen), main, inert=bool(over))
+        under = h("div", "under-dialog", bar(screen), main, inert=bool(over))
         return f"room {flags(page=self._page)}", [under, over]
 
     def _overlay(self, words: Words) -> Node | None:
@@ -193,40 +206,3 @@ class Room(Surface):
 
     def _give_up(self) -> None:
         self._job = None
-
-    def _bar(self, words: Words, screen: Screen) -> Node:
-        languages = select(self.language, LANGUAGES, aria_label=words("room.language"))
-        return h(
-            "header",
-            "bar",
-            h("span", "seal", "牌桌", aria_hidden=True),
-            h("h1", "", screen.title()),
-            screen.tools(),
-            control("language", partial(self._prefer, "language"), languages),
-            button(
-                "large",
-                partial(self._prefer, "large", not self.large),
-                "button small",
-                words("room.large.sign"),
-                aria_pressed=self.large,
-                aria_label=words("room.large"),
-                title=words("room.large"),
-            ),
-            button(
-                "theme",
-                self._switch_theme,
-                "button small",
-                h("span", "moon"),
-                aria_label=words("room.theme"),
-                title=words("room.theme"),
-            ),
-        )
-
-    def _switch_theme(self) -> None:
-        # Only the page knows what "auto" came to.
-        dark = self._pressed.get("dark") if self.theme == "auto" else self.theme == "dark"
-        self._prefer("theme", "light" if dark else "dark")
-
-    def _prefer(self, setting: str, value: Any) -> None:
-        setattr(self, setting, value)
-        preferences.remember(**{setting: value})

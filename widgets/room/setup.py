@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from paizhuo.engine import Problem
 from paizhuo.engine.game import AnyGame, HouseRule
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
@@ -31,6 +32,12 @@ def levels(words: Words, game: AnyGame) -> dict[str, str]:
 
 def name_field(words: Words, form: Form) -> Node:
     return form.text("name", words("room.field.name"), maxlength=limits.NAME, data_focus=True)
+
+
+def typed_name(form: Form) -> str:
+    if not form["name"].strip():
+        raise Problem("room.error.no-name")
+    return clean_name(form["name"])
 
 
 class Setup(Screen):
@@ -107,7 +114,7 @@ class Setup(Screen):
     def _open(self) -> None:
         form, game, lan = self._form, self._game, self._lan
         unnamed = not lan and not form["name"].strip()
-        name = self.words("room.unnamed") if unnamed else clean_name(form["name"])
+        name = self.words("room.unnamed") if unnamed else typed_name(form)
         second = [clean_name(form["second"])] if form["second"].strip() else []
         seats = int(form["seats"])
         typed = {rule.name: form[f"rule:{rule.name}"] for rule in game.house_rules}

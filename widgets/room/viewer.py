@@ -1,20 +1,19 @@
 """Stepping through a record, from one seat or with all cards open."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from paizhuo.engine.games import GAMES
-from paizhuo.engine.history import History, Moment
+from paizhuo.engine.history import History
 from paizhuo.p2p.record import verify
-from paizhuo.widgets.board.felt import log
-from paizhuo.widgets.board.games import felt
-from paizhuo.widgets.board.markup import Child, Node, button, control, h
+from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.board.pieces import say
-from paizhuo.widgets.board.stage import Stage
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.review import start_review
 from paizhuo.widgets.room.screen import Screen, select
+from paizhuo.widgets.room.stepper import Frame, Stepper
 from paizhuo.widgets.words import Words
 
 if TYPE_CHECKING:
@@ -35,23 +34,23 @@ class Recording:
         self.report = verify(path, on_hand=lambda *hand: self.hands.append(Played(*hand)))
 
 
-def start_replay(room: "Room", path: Path) -> None:
-    read = partial(Recording, path)
-    room.work("room.busy.verifying", read, lambda found: room.go(Replay(room, found)))
+def start_replay(room: "Room", read: Callable[[], Recording]) -> None:
+    room.work(
+        "room.busy.verifying", read, lambda found: room.go(Replay(room, found, room.replay_seat))
+    )
 
 
 class Replay(Screen):
-    def __init__(self, room: "Room", recording: Recording, seat: int | None = 0) -> None:
+    def __init__(self, room: "Room", recording: Recording, seat: int | None) -> None:
         super().__init__(room)
         self._report = recording.report
         self._hands = recording.hands
-        self._hand = self._at = 0
+        self._hand = 0
         self._seat = seat
         self._open = False
-        self._moments: list[Moment[Any, Any]] = []
-        if self._report.terms and self._hands:
-            self._stage = Stage(GAMES[self._report.terms.game], print)
-            self._stage.playable = False
+        if self._hands:
+            assert self._report.terms
+            self._stepper = Stepper(GAMES[self._report.terms.game])
             self._retell()
 
     def title(self) -> str:
@@ -61,19 +60,12 @@ class Replay(Screen):
         played = self._hands[self._hand]
         if self._seat is not None and self._seat >= len(played.names):
             self._seat = None
-        self._stage.names = played.names
-        self._moments = list(played.history.moments(self._seat, open=self._open))
-        self._go(self._at)
-
-    def _go(self, at: int | str) -> None:
-        self._at = max(0, min(int(at), len(self._moments) - 1))
-        self._stage.forget()
-        for moment in self._moments[: self._at + 1]:
-            self._stage.tell(moment.events)
-        self._stage.show(self._moments[self._at].view)
+        moments = played.history.moments(self._seat, open=self._open)
+        self._stepper.frames = [Frame(m.view, m.events, played.names) for m in moments]
+        self._stepper.go(self._stepper.at)
 
     def _choose_hand(self, index: str) -> None:
-        self._hand, self._at = int(index), 0
+        self._hand, self._stepper.at = int(index), 0
         self._retell()
 
     def _choose_seat(self, seat: str) -> None:
@@ -95,20 +87,14 @@ class Replay(Screen):
             words(f"room.verdict.{report.verdict}"),
             [" ", say(words, report.problem)] if report.problem else None,
         )
-        if not self._moments:
+        if not self._hands:
             none = h("p", "quiet", words("room.no-hands"))
             return h("div", "column panel", verdict, trust.account(words, report), none)
-        side = h(
-            "aside",
-            "side",
-            h("section", "panel stack", verdict, trust.fingerprint(words, report), self._choices()),
-            h("div", "panel", log(self._stage, words.language)),
-        )
-        table = felt(self._stage, words.language)
-        return [trust.account(words, report), h("div", "layout", table, side), self._transport()]
+        panel = verdict, trust.fingerprint(words, report), self._choices()
+        return [trust.account(words, report), self._stepper.draw(words, panel)]
 
     def _choices(self) -> Child:
-        played, game = self._hands[self._hand], self._stage.game
+        played, game = self._hands[self._hand], self._stepper.stage.game
         words = Words(self.room.language, played.names)
         hands = {
             str(index): words("room.hand" if history.revealed else "room.hand.void", hand=number)
@@ -136,27 +122,4 @@ class Replay(Screen):
             ),
             self.button("open-cards", self._open_cards, "small", aria_pressed=self._open),
             review,
-        )
-
-    def _transport(self) -> Node:
-        words, at, last = self.words, self._at, len(self._moments) - 1
-
-        def jump(name: str, to: int, sign: str, key: str) -> Node:
-            label = words(f"room.jump.{name}")
-            go = partial(self._go, to)
-            described = {"aria_label": label, "title": label, "aria_keyshortcuts": key}
-            return button(name, go, "button", sign, data_focus=name == "forward", **described)
-
-        slider = h(
-            "input", "", type="range", max=last, value=at, aria_label=words("room.field.move")
-        )
-        return h(
-            "div",
-            "transport",
-            jump("first", 0, "«", "Home"),
-            jump("previous", at - 1, "‹", "ArrowLeft"),
-            jump("forward", at + 1, "›", "ArrowRight"),
-            jump("last", last, "»", "End"),
-            control("position", self._go, slider),
-            h("span", "number", f"{at} / {last}"),
         )

@@ -139,10 +139,10 @@ def test_the_projector_steps_through_a_record_as_a_watcher(tmp_path):
     box.run()
     wall = labs.projector(box.save(tmp_path / "record.jsonl"))
     until(lambda: "forward" in wall.controls)
-    screen = wall._screens[-1]
-    assert wall.large and not any(map(any, screen._stage.view.hands))
+    stepper = wall._screens[-1]._stepper
+    assert wall.large and not any(map(any, stepper.stage.view.hands))
     wall.press("forward")
-    assert screen._stage.view.turns[-1].move.cards and "1 / " in wall.text
+    assert stepper.stage.view.turns[-1].move.cards and "1 / " in wall.text
     wall.press("back")
     assert "sample:four-colours" in wall.controls
 
@@ -158,14 +158,16 @@ def test_the_projector_holds_a_live_table_still_and_hides_its_cards():
         wall.press("watch")
         until(lambda: "forward" in wall.controls)
         screen = wall._screens[-1]
+        stepper = screen._stepper
         for _ in range(2):
             table.act(table.wait(timeout=120).view.moves[-1])
         latest = table.wait(timeout=120).views[None]
-        until(lambda: screen._moments[-1].view == latest)
-        assert screen._stage.view == screen._moments[0].view != latest
+        until(lambda: stepper.frames[-1].view == latest)
+        assert stepper.stage.view == stepper.frames[0].view != latest
         wall.press("follow")
-        assert screen._stage.view == latest and latest.seat is None
+        assert stepper.stage.view == latest and latest.seat is None
         wall.press("previous")
-        assert not screen._following
+        wall.press("forward")
+        assert not stepper.following
         wall.press("back")
         until(lambda: screen.table.status.closed)

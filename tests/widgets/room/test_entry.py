@@ -108,5 +108,10 @@ def test_damaged_preferences_are_the_defaults(home):
     preferences.remember(name="美玲", large=True)
     assert widgets.lobby().large
     assert entry._named(None, "en") == "美玲"
-    (home / "preferences.json").write_text("{", encoding="utf-8")
-    assert preferences.load() == preferences.Preferences()
+    path = home / "preferences.json"
+    text = path.read_text("utf-8")
+    path.write_text(text, "utf-8-sig")
+    assert preferences.load().name == "美玲"
+    for damaged in b"{", text.encode("gbk"):
+        path.write_bytes(damaged)
+        assert preferences.load() == preferences.Preferences()

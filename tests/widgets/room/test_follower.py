@@ -1,5 +1,5 @@
-import threading
 import time
+from contextlib import nullcontext
 
 import pytest
 
@@ -25,7 +25,7 @@ def after(serial, **fields):
 def followed():
     """A follower that has just shown a move, and would wait an hour before the next."""
     table, shown = FakeTable(), []
-    follower = Follower(table, shown.append, threading.RLock(), pace=3600)
+    follower = Follower(table, shown.append, nullcontext, pace=3600)
     follower.start()
     table.report(after(0))
     until(lambda: shown[-1] == after(0))

@@ -74,7 +74,7 @@ def test_a_review_lists_a_blunder_and_lets_it_be_put_right(new_room):
     room = new_room()
     start_review(room, game, dealer.history, 0, ["Ann", "Bo"])
     until(lambda: "Played: Pass" in room.text)
-    assert f"About {mistake.cost:.1f} points" in room.text
+    assert f"cost about {mistake.cost:.1f} points" in room.text
     press(room, "retry:1")
     press(room, "move:pass")
     assert "try another" in nodes(room, "wrong")[0].text

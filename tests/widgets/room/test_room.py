@@ -62,7 +62,8 @@ def test_two_rooms_meet_agree_play_and_stop_by_their_controls(new_room):
 @pytest.mark.parametrize(
     ("way", "fields", "go", "message"),
     [
-        ("host", {"name": " "}, "open", "name"),
+        ("host", {"name": " "}, "open", "Type your name"),
+        ("join", {"code": "42-815-307"}, "sit", "Type your name"),
         ("join", {"name": "Bo", "code": "12-34"}, "sit", "eight digits"),
         ("bots", {"game:four-colours": None, "rule:stake": "1.5"}, "deal", "whole number"),
     ],
@@ -77,6 +78,30 @@ def test_bad_input_is_explained_and_kept(new_room, way, fields, go, message):
     typed = {n.attributes.get("data-do"): n.attributes.get("value") for n in room._scene().walk()}
     assert all(typed[name] == value for name, value in fields.items())
     assert room.table is None
+
+
+def test_a_fault_of_our_own_is_shown_and_the_page_is_answered(new_room, monkeypatch):
+    room, sent = new_room(), []
+    monkeypatch.setattr("paizhuo.widgets.room.home.Records", lambda room: 1 / 0)
+    room.send = sent.append
+    room._receive(None, {"hello": True}, [])
+    for answers in 2, 3:  # The second time, the scene is the same.
+        with pytest.raises(ZeroDivisionError):
+            room._receive(None, {"do": "replay"}, [])
+        assert len(sent) == answers
+    assert "ZeroDivisionError" in nodes(room, "wrong")[0].text
+
+
+def test_a_move_is_drawn_once(new_room):
+    room, scenes = new_room(hosted(bots=["easy"])), []
+    press(room, "agree")
+    until(lambda: "move:draw" in room.controls)
+    with room._lock:
+        turn, scene = str(room._live._stage.turn), room._scene
+        room._receive(None, {"hello": True}, [])
+        room._scene = lambda: scenes.append(scene()) or scenes[-1]
+        room._receive(None, {"do": "move:draw", "turn": turn}, [])
+        assert len(scenes) == 1 and str(room._live._stage.turn) != turn
 
 
 def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room):

@@ -5,6 +5,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const CHUNK = 1 << 20;
 const BAKED_SCALE = 3;
 const PATIENCE = 8000;
+const LEAST_FIT = 0.7;
 
 const keyOf = (attributes) => attributes["data-key"] ?? attributes["data-do"];
 
@@ -91,6 +92,20 @@ async function bakeCards() {
   document.head.appendChild(document.createElement("style")).textContent = baked.join("\n");
 }
 
+// On a page of its own, shrink the table until the hand is in the window. It grows again only
+// for another window, type or screen, or it would change size with every move.
+function fit(frame) {
+  const root = frame.querySelector(".pz-page");
+  if (!root) return;
+  const lowest = root.querySelector(".pz-transport") ?? root.querySelector(".pz-layout > .pz-felt");
+  const setting = [innerWidth, innerHeight, root.className, !lowest].join();
+  if (root.setting !== setting) root.style.setProperty("--fit", (root.fit = 1));
+  root.setting = setting;
+  while (root.fit > LEAST_FIT && lowest?.getBoundingClientRect().bottom + scrollY > innerHeight) {
+    root.style.setProperty("--fit", (root.fit -= 0.04));
+  }
+}
+
 function surroundingsAreDark() {
   const { jpThemeLight, voila } = document.body.dataset;
   if (jpThemeLight && !voila) return jpThemeLight === "false";
@@ -145,7 +160,7 @@ function render({ model, el, signal }) {
     // Scenes sent while the link was down are lost.
     if (link === "connected" && !linked && !dead) send({ hello: true });
     linked = link === "connected";
-    // A greeting that goes unanswered would leave the frame empty for good.
+    // Jupyter drops messages while a cell floods it with output, and the answer may be one.
     if (!frame.hasChildNodes() && linked && !dead && ++emptyTicks % 6 === 0) send({ hello: true });
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE;
     frame.classList.toggle("pz-offline", dead || silent || !linked);
@@ -168,6 +183,7 @@ function render({ model, el, signal }) {
     theme = message.theme;
     drawnAt = performance.now();
     tick();
+    fit(frame);
     for (const log of frame.querySelectorAll("[role=log]")) {
       if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
     }
@@ -197,7 +213,7 @@ function render({ model, el, signal }) {
   on("click", ({ target }) => {
     const control = target.closest("button[data-do]");
     if (!control) return;
-    act(control, { dark: frame.dataset.theme === "dark" });
+    act(control, "sendsTheme" in control.dataset ? { value: frame.dataset.theme } : {});
     fieldNext = control.dataset.then;
   });
   on("input", ({ target }) => {
@@ -213,6 +229,8 @@ function render({ model, el, signal }) {
     effect();
   });
 
+  addEventListener("resize", () => fit(frame), { signal });
+
   model.on("msg:custom", draw);
   // A restarted kernel has forgotten this widget, though the page still shows it.
   model.on("comm_live_update", () => (dead = true));
@@ -222,4 +240,11 @@ function render({ model, el, signal }) {
   return () => clearInterval(timer);
 }
 
-export default { render };
+// If this module takes over two seconds to load, as on a busy machine, anywidget 0.11 still renders
+// it but drops every message to it for good. So ipywidgets' own handler takes them instead.
+function initialize({ model }) {
+  const whole = model.set({}); // `model` is a proxy, and Backbone's `set` returns what is behind it.
+  whole?.comm?.on_msg(Object.getPrototypeOf(whole.constructor).prototype._handle_comm_msg.bind(whole));
+}
+
+export default { initialize, render };
