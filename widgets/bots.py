@@ -14,22 +14,34 @@ from typing import Any
 from paizhuo.engine import Bot, NotationError, Problem, View
 from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.p2p import limits
+from paizhuo.widgets.words import LANGUAGES, Words
 
 
 def load_bot(spec: str, game: AnyGame) -> str | Bot:
     """A level's name, checked, or the user's function. `Table` and `Game.bot` take either."""
-    source, colon, function = spec.strip().rpartition(":")
+    source, colon, function = spec.strip().replace("：", ":").rpartition(":")
     if spec.strip().endswith(".py"):
         raise NotationError("cli.bot.no-function", source=spec.strip())
     if not colon:
-        game.bot(spec)
-        return tidy(spec)
+        level = _levels().get(tidy(spec), spec)
+        game.bot(level)
+        return tidy(level)
     if source.endswith(".py"):
         source = str(Path(os.path.expanduser(source)).resolve())  # noqa: PTH111
     # A notebook stays open while the file is edited.
     _find.cache_clear()
     _find(source, function)
     return OwnBot(source, function)
+
+
+@cache
+def _levels() -> dict[str, str]:
+    """Each level, by its name in every language."""
+    return {
+        Words(language)(f"engine.bot.{level}"): level
+        for level in ("easy", "normal", "hard")
+        for language in LANGUAGES
+    }
 
 
 class OwnBot:

@@ -71,8 +71,9 @@ def _lobby(ink: Ink, status: Status) -> Iterator[RenderableType]:
     for number in range(len(status.players), status.terms.seats if status.terms else 0):
         table.add_row(str(number + 1), ink("terminal.lobby.free", QUIET))
     yield table
-    free = status.terms and len(status.players) < status.terms.seats
-    yield ink("terminal.lobby.fill" if free and status.hosting else "terminal.lobby.waiting")
+    yield ink("terminal.lobby.waiting")
+    if status.hosting and status.terms and len(status.players) < status.terms.seats:
+        yield ink("terminal.lobby.fill")
 
 
 def _in_play(

@@ -72,11 +72,12 @@ def test_a_bot_that_fails_in_a_worker_gets_one_message(paizhuo, mine):
     assert err.endswith("failed. ZeroDivisionError: division by zero (my_bots.py:7)\n")
 
 
-@pytest.mark.parametrize("spec", ["my_bots.py:text", "my_bots:text"])
+@pytest.mark.parametrize("spec", ["my_bots.py:text", "my_bots:text", "my_bots.py：text"])
 def test_a_bot_from_a_file_or_a_module(mine, view, spec):
     bot = pickle.loads(pickle.dumps(load_bot(spec, GAME)))
     assert (bot.__name__, bot(view, Random(0))) == ("text", view.moves[0])
     assert load_bot(" Easy ", GAME) == "easy"
+    assert load_bot("困难", GAME) == load_bot("困難", GAME) == "hard"
 
 
 @pytest.mark.parametrize(
