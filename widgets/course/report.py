@@ -43,14 +43,16 @@ def _titles(language: str) -> dict[str, str]:
     return titles
 
 
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    # macOS puts a hidden `._NAME.json` beside each file on a memory stick.
+    return sorted(path for path in folder.glob("[!.]*") if fnmatch(path.name, pattern))
+
+
 def _meant(file: Path) -> list[Path]:
     """The files that an argument stands for. Windows' shells leave `*.json` to the program."""
     if file.is_dir():
-        file /= "*.json"
-    elif "*" not in file.name or file.exists():
-        return [file]
-    # macOS puts a hidden `._NAME.json` beside each file on a memory stick.
-    return sorted(path for path in file.parent.glob("[!.]*") if fnmatch(path.name, file.name))
+        return _matching(file, "*.json")
+    return ("*" in file.name and _matching(file.parent, file.name)) or [file]
 
 
 def _gather(files: Sequence[Path], words: Words) -> tuple[dict[Path, Progress], list[Problem]]:

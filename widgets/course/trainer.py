@@ -52,6 +52,7 @@ class Trainer(Board):
     # What the learner does.
 
     def _run(self, node: Node, value: tuple[object, ...]) -> None:
+        self._problem = None
         pressed = node.attributes["data-do"]
         again = [held for held in self._stage.picked if held.control == pressed]
         # Until sets are taught, pressing another card is a change of mind.
@@ -90,7 +91,6 @@ class Trainer(Board):
         self.show(view, attempt.scene.events, fresh=True, playable=playable)
 
     def _played(self, move: Any) -> None:
-        self._problem = None
         self.attempt.play(move)
         self._judged()
 

@@ -85,7 +85,7 @@ class CheatLab(Lab):
         return h("label", "field", label, control(name, lambda v: self._choose(name, v), field))
 
     def draw(self) -> Child:
-        words, form = self.words, self._form
+        words, form, status = self.words, self._form, self._status
         games = {game: words(f"{game}.title") for game in GAMES}
         cheats = {kind: words(f"cheat.{kind}.title") for kind in kinds(form["game"])}
         return [
@@ -97,7 +97,7 @@ class CheatLab(Lab):
                 self.starter(),
             ),
             h("p", "", words("lab.cheats.plan", about=words(f"cheat.{form['cheat']}.about"))),
-            self._status is not None and self._table(self._status),
+            status is not None and self._table(status),
         ]
 
     def _table(self, status: Status) -> Child:

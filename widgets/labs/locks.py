@@ -1,5 +1,6 @@
 """Locks that commute: one that leaks, one that does not, and a deal made with it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from paizhuo.engine import Event, Problem
@@ -141,6 +142,7 @@ class LockedDeal(Exhibit):
             )
             for done, row in enumerate(self._rows[1:])
         ]
+        actions: dict[str, Callable[[], None]]
         if len(rows) < len(turns):
             seat = turns[len(rows)]
             actions = {f"shuffle.{seat}": partial(self._shuffle, seat)}

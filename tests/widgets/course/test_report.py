@@ -59,11 +59,11 @@ def test_a_name_stays_text(handed_in, capsysbinary, name, cell):
 
 def test_a_broken_file_is_named_and_the_rest_are_merged(handed_in, tmp_path, capsys):
     (tmp_path / "broken.json").write_bytes(KEPT.read_bytes()[:90])
-    files = [tmp_path / "broken.json", handed_in("a.json", "=1+1"), tmp_path / "absent.json"]
+    files = [tmp_path / "broken.json", handed_in("a.json", "=1+1"), tmp_path / "absent*.json"]
     assert report(files, None, True) == 1
     out, err = capsys.readouterr()
     lines = list(map(json.loads, out.splitlines()))
-    assert [Path(line["file"]).stem for line in lines if "error" in line] == ["broken", "absent"]
+    assert [Path(line["file"]).stem for line in lines if "error" in line] == ["broken", "absent*"]
     assert {line["learner"] for line in lines if "error" not in line} == {"=1+1"}
     assert "broken.json is damaged" in err
 
