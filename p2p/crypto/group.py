@@ -23,8 +23,8 @@ SCALAR_SIZE = 32
 
 Term: TypeAlias = tuple[int, "Point"]
 
-_ZERO = bytes(SCALAR_SIZE)
 _PARSED = ffi.typeof("secp256k1_pubkey *")
+_PARSED_ARRAY = ffi.typeof("secp256k1_pubkey[]")
 _COMPRESSED = ffi.typeof(f"unsigned char[{POINT_SIZE}]")
 _UNCOMPRESSED = ffi.typeof("unsigned char[65]")
 
@@ -150,13 +150,13 @@ def evaluate(terms: Iterable[Term]) -> Point:
     collected: dict[CData, int] = {}
     for k, point in terms:
         collected[point._parsed] = collected.get(point._parsed, 0) + k
-    products = []
-    for parsed, k in collected.items():
-        scalar = encode_scalar(k)
-        if parsed is not None and scalar != _ZERO:
-            product = ffi.new(_PARSED, parsed[0])
-            _done(lib.secp256k1_ec_pubkey_tweak_mul(_context, product, scalar))
-            products.append(product)
+    collected.pop(None, None)
+    copies = ffi.new(_PARSED_ARRAY, [parsed[0] for parsed in collected])
+    multiply, products = lib.secp256k1_ec_pubkey_tweak_mul, []
+    for index, k in enumerate(collected.values()):
+        if scalar := k % Q:
+            products.append(product := copies + index)
+            _done(multiply(_context, product, scalar.to_bytes(SCALAR_SIZE)))
     return _sum(products)
 
 

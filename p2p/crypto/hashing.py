@@ -31,14 +31,16 @@ def _join(items: Sequence[Item]) -> bytes:
     """Each item after its length. Types are not tagged: the leading label of a hash fixes them."""
     parts = []
     for item in items:
-        if isinstance(item, (Point, bytes)):
-            data = bytes(item)
+        if type(item) is Point:
+            data = item.__bytes__()  # Half the cost of `bytes`, and a pile has hundreds.
+        elif isinstance(item, (list, tuple)):
+            data = _join(item)
+        elif isinstance(item, bytes):
+            data = item
         elif isinstance(item, str):
             data = item.encode("utf-8")
         elif isinstance(item, int):
             data = item.to_bytes(8)
-        elif isinstance(item, (list, tuple)):
-            data = _join(item)
         else:
             raise TypeError(f"cannot hash a {type(item).__name__}")
         parts.append(len(data).to_bytes(4) + data)

@@ -63,8 +63,11 @@ def multiplications(work: Callable[[], object]) -> dict[str, int]:
 
     class Counting:
         def __getattr__(self, name: str) -> Any:
-            calls[name] += 1
-            return getattr(lib, name)
+            def counted(*arguments: Any) -> Any:
+                calls[name] += 1
+                return getattr(lib, name)(*arguments)
+
+            return counted if name in (PUBLIC, SECRET, BASE) else getattr(lib, name)
 
     with patch.object(group, "lib", Counting()):
         work()
