@@ -45,18 +45,18 @@ class LocalDealer(Generic[M, V]):
         self._faces: dict[Slot, Face] = {**self.hand.public, **(faces or {})}
         self._tosses = iter(tosses)
         self._known = [{slot: self._faces[slot] for slot in held} for held in self.hand.held]
-        self._sealed: dict[int, M] = {}
-        self._cards: dict[int, list[Face]] = {}
-        """The cards of the seats that must move now."""
+        self._sealed: dict[int, M | None] = {}
+        """While seats move at once, the move of each that has made it."""
+        self._hands: list[tuple[Sequence[Slot], Sequence[Face]]] = [((), ())] * self.hand.seats
+        """Each seat's slots and their faces, as they were when it last had to move."""
+        self._moves: dict[int, Sequence[M]] = {}
+        """The legal moves of the seats that must move now."""
         self.waiting: tuple[int, ...] = ()
         """The seats that must move now."""
+        self._routine = True
         for answer in past:
             self._serve_secrets()
             self._run.answer(answer)
-        if past:
-            # Play may now take another course, with other piles.
-            count = self.hand.slot_count
-            self._faces = {slot: face for slot, face in self._faces.items() if slot < count}
         self._serve()
 
     @classmethod
@@ -77,13 +77,16 @@ class LocalDealer(Generic[M, V]):
     @classmethod
     def rewind(cls, history: History[M, V], index: int, rng: Random) -> Self:
         """Take a hand up again at a `Moment.index`. Cards that never came out are drawn anew."""
-        return cls(history.start, rng, history.faces, past=history.answers[:index])
+        dealer = cls(history.start, rng, history.faces, past=history.answers[:index])
+        # Play may now take another course, with other piles.
+        count = dealer.hand.slot_count
+        dealer._faces = {slot: face for slot, face in dealer._faces.items() if slot < count}
+        return dealer
 
     @property
     def routine(self) -> bool:
         """Whether a waiting seat with one legal move need not be asked for it."""
-        request = self._run.request
-        return request.routine if isinstance(request, Choose) else True
+        return self._routine
 
     @property
     def outcome(self) -> Outcome | None:
@@ -95,32 +98,42 @@ class LocalDealer(Generic[M, V]):
         return History(self._run.start, tuple(self._run.answers), dict(self._faces), revealed)
 
     def cards(self, seat: int) -> list[Face]:
-        return self.hand.faces(self.hand.held[seat], self._faces)
+        return list(self.hand.faces(self.hand.held[seat], self._faces))
 
     def moves(self, seat: int) -> Sequence[M]:
-        return self.hand.moves(seat, self._cards[seat]) if seat in self.waiting else ()
+        return self._moves.get(seat, ())
 
     def view(self, seat: int | None) -> V:
         if seat is None:
             return self.hand.view(None, {})
-        return self.hand.view(seat, self._known[seat], self.moves(seat))
+        return self.hand.view(seat, self._known[seat], self._moves.get(seat, ()))
 
     def act(self, seat: int, move: M) -> None:
         """Make a move, or raise and change nothing."""
         if seat not in self.waiting:
             raise Problem("engine.not-your-turn")
-        slots = self.hand.pick(seat, move, self._cards[seat])
-        request = self._run.request
-        if type(request) is Sealed:
+        slots = self.hand.pick(seat, move, self._hands[seat][1])
+        del self._moves[seat]
+        if self._sealed:
             self._sealed[seat] = move
-            self.waiting = tuple(other for other in self.waiting if other != seat)
-            if self.waiting:
-                return
-            moves, self._sealed = self._sealed, {}
-            self._run.answer({seat: moves[seat] for seat in request.seats})
+            self._unseal()
         else:
             self._run.answer((move, slots))
-        self._serve()
+            self._serve()
+
+    def skip_routine(self) -> None:
+        """Make the moves that a table makes unasked, until a seat has something to decide."""
+        while self._routine and self.waiting:
+            if self._sealed:
+                for seat in self.waiting:
+                    if len(self._moves[seat]) == 1:
+                        (self._sealed[seat],) = self._moves.pop(seat)
+                if not self._unseal():
+                    return
+            elif len(moves := self._moves[self.waiting[0]]) == 1:
+                self.act(self.waiting[0], moves[0])
+            else:
+                return
 
     def play(self, bots: Sequence[Bot], rng: Random) -> Outcome:
         """Let one bot a seat play the hand out."""
@@ -128,6 +141,16 @@ class LocalDealer(Generic[M, V]):
             seat = self.waiting[0]
             self.act(seat, bots[seat](self.view(seat), rng))
         return self.hand.outcome
+
+    def _unseal(self) -> bool:
+        """Hand in the sealed moves, unless one is missing."""
+        if self._moves:
+            self.waiting = tuple(self._moves)
+            return False
+        moves, self._sealed = self._sealed, {}
+        self._run.answer(moves)
+        self._serve()
+        return True
 
     def _serve(self) -> None:
         """Answer requests until one needs a move or the hand ends."""
@@ -138,19 +161,27 @@ class LocalDealer(Generic[M, V]):
                 self._show(request.slots.items())
                 run.answer(None)
             elif type(request) is Sealed:
-                self.waiting = request.seats
-                self._cards = {seat: self.cards(seat) for seat in request.seats}
+                self._sealed = dict.fromkeys(request.seats)
+                self._ask(request.seats, routine=True)
                 return
             elif request is None:
-                self.waiting = ()
+                self._ask((), routine=True)
                 hand.finish([tuple(self.cards(seat)) for seat in range(hand.seats)])
                 return
+            elif type(request) is Open:
+                run.answer([self._faces[slot] for slot in request.slots])
             else:
                 self._serve_secrets()
                 run.answer(self._answer(request))
-        seat = request.seat
-        self.waiting = (seat,)
-        self._cards[seat] = hand.faces(hand.held[seat], self._faces)
+        self._ask((request.seat,), request.routine)
+
+    def _ask(self, seats: tuple[int, ...], routine: bool) -> None:
+        self.waiting, self._routine, hand = seats, routine, self.hand
+        for seat in seats:
+            slots, cards = self._hands[seat]
+            if slots is not (held := hand.held[seat]):
+                self._hands[seat] = _, cards = held, hand.faces(held, self._faces)
+            self._moves[seat] = hand.moves(seat, cards)
 
     def _answer(self, request: Request) -> Any:
         if type(request) is Declare:
@@ -158,7 +189,7 @@ class LocalDealer(Generic[M, V]):
             return self.hand.fact(request.seat, request.question, cards)
         if type(request) is Toss:
             return next(self._tosses, None) or list(map(self._rng.randrange, request.bounds))
-        return [self._faces[slot] for slot in request.slots] if type(request) is Open else None
+        return None
 
     def _serve_secrets(self) -> None:
         """Do the part of a request that leaves no trace in its answer."""

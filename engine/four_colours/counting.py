@@ -63,6 +63,7 @@ def _family(faces: tuple[Face, ...]) -> Family:
 
 FAMILIES = tuple(_family(cards) for kind, cards in reversed(MIXED) if kind != "three-soldiers")
 MASKS = tuple(family.mask for family in FAMILIES)
+MASK = {face: family.mask for family in FAMILIES for face in family.faces}
 _FAMILY_BY_LENGTH = {
     bit + 1: family
     for family in FAMILIES

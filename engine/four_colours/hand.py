@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE, pack
+from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Offer
-from paizhuo.engine.four_colours.melds import CLAIMS, Meld, Move
+from paizhuo.engine.four_colours.melds import CLAIM_OF, Meld, Move
 from paizhuo.engine.four_colours.referee import Referee
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.four_colours.view import Ending, FourColoursView
@@ -79,14 +79,14 @@ class FourColours(Referee):
         self.put_on_offer(Offer(move.cards[0], seat, drawn=False))
         # A general is worth at least 1 hu, so all can see that a larger hand has not fouled.
         held = self.held[seat]
-        possible = len(held) + self.holding(seat, ()).hu() < WINNING_HU
+        possible = len(held) < WINNING_HU and len(held) + self.holding(seat, ()).hu() < WINNING_HU
         if possible and (yield from self.declare(seat, "foul", held)):
             self._end("foul", seat, Event("four-colours.event.foul-generals", {"seat": seat}))
 
     def _offer(self, offer: Offer) -> Flow[None]:
         order = offer.asked(self.seats)
         calls = yield from self.sealed(order)
-        heard = [(seat, calls[seat].kind) for seat in order if calls[seat].kind != "pass"]
+        heard = [(seat, word) for seat in order if (word := calls[seat].kind) != "pass"]
         if heard:
             self.heard = tuple(sorted(heard, key=lambda call: STRENGTH[call[1]]))
             yield from self._claim(offer)
@@ -113,9 +113,9 @@ class FourColours(Referee):
         if word == "win":
             self._win(seat, move.cards)
             return
-        claim = next(claim for claim in CLAIMS[offer.card] if claim.move == move)
+        claim = CLAIM_OF[offer.card, move]
         meld = Meld.of(claim.kind, claim.cards, self.rules)
-        self.hidden -= pack(move.cards)
+        self.hidden -= claim.needs
         self._lay(seat, meld)
         self.tell(
             "four-colours.event.laid", seat=seat, meld=meld.kind, cards=meld.cards, hu=meld.hu

@@ -1,7 +1,6 @@
 """What one seat's cards allow it to do with a card on offer."""
 
-from collections.abc import Sequence
-from typing import Self
+from functools import cache, cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -15,12 +14,24 @@ from paizhuo.engine.four_colours.cards import (
     holds,
     pack,
 )
-from paizhuo.engine.four_colours.counting import FAMILIES, pack_table, with_winning, worths
+from paizhuo.engine.four_colours.counting import (
+    MASK,
+    MASKS,
+    family_of,
+    pack_table,
+    with_winning,
+    worths,
+)
 from paizhuo.engine.four_colours.melds import CLAIMS, Claim, Meld
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.requests import Face
 
 _ONLY_CARD = {packed: card for card, packed in ONE.items()}
+
+
+@cache
+def _round(first: int, seats: int) -> tuple[int, ...]:
+    return tuple((first + step) % seats for step in range(seats))
 
 
 class Offer(Struct, frozen=True):
@@ -32,7 +43,7 @@ class Offer(Struct, frozen=True):
 
     def asked(self, seats: int) -> list[int]:
         """Who may call, in turn order. Nobody claims a card from their own hand."""
-        return [(self.seat + step) % seats for step in range(not self.drawn, seats)]
+        return [*_round(self.seat, seats)[not self.drawn :]]
 
     def may_chow(self, seat: int, seats: int) -> bool:
         if seat == self.seat:
@@ -44,7 +55,17 @@ class Offer(Struct, frozen=True):
         return seat == self.seat and self.card in GENERALS
 
 
-class Holding(Struct, frozen=True):
+class Wants(Struct, frozen=True, gc=False):
+    """The cards, packed, that a hand should look at twice. Most cards on offer are not."""
+
+    wins: int
+    calls: int
+    """Those that win, and those that it has the cards to kong or pong."""
+    chows: int
+    """All these, and those that it may be able to chow."""
+
+
+class Holding(Struct, frozen=True, dict=True):
     """A seat's hand and table melds, reduced to what the rules ask about them."""
 
     packed: int
@@ -55,10 +76,11 @@ class Holding(Struct, frozen=True):
     """The hu of the other table melds."""
     rules: Rules
 
-    @classmethod
-    def of(cls, cards: Sequence[Face], table: Sequence[Meld], rules: Rules) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
+    def of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> "Holding":
         generals, hu = pack_table(table)
-        return cls(pack(cards) + generals, len(cards), hu, rules)
+        return Holding(pack(cards) + generals, len(cards), hu, rules)
 
     def hu(self) -> int:
         """Table melds plus the best melds in the hand, loose cards ignored."""
@@ -74,19 +96,31 @@ class Holding(Struct, frozen=True):
 
     def waits(self) -> dict[Face, int]:
         """Each card that would win, and for how many hu."""
-        best = worths(self.rules)
-        parts = [(family, self.packed & family.mask) for family in FAMILIES]
-        broken = [(family, part) for family, part in parts if best[part] < 0]
-        if len(broken) > 1:  # One card mends at most one family.
-            return {}
+        best, broken = worths(self.rules), 0
+        for mask in MASKS:
+            if best[self.packed & mask] < 0:
+                if broken:  # One card mends at most one family.
+                    return {}
+                broken = mask
         worth = self.worth()
         return {
             card: hu
-            for family, part in broken or parts
-            for card in family.faces
-            if copies(part, card) < COPIES
+            for mask in ([broken] if broken else MASKS)
+            for card in family_of(mask).faces
+            if copies(part := self.packed & mask, card) < COPIES
             and (hu := worth - best[part] + best[with_winning(part, card)]) >= WINNING_HU
         }
+
+    @cached_property
+    def wants(self) -> Wants:
+        wins = calls = chows = pack(self.waits())
+        pairs = self.hu() >= WINNING_HU
+        for mask in MASKS:
+            if part := self.packed & mask:
+                without_chow, with_chow = _claimable(part, pairs)
+                calls |= without_chow
+                chows |= with_chow
+        return Wants(wins, calls, chows)
 
     def can_discard(self) -> bool:
         """Whether a discard is possible and would leave a card in the hand."""
@@ -127,13 +161,31 @@ class Holding(Struct, frozen=True):
 
     def claims(self, card: Face, *, chow: bool) -> list[Claim]:
         """Every legal way to meld a card short of winning, in the order of `CLAIMS`."""
-        return [
-            claim
-            for claim in CLAIMS[card]
-            if (chow or claim.move.kind != "chow")
-            and holds(self.packed, claim.needs)
-            and self.allows(claim)
-        ]
+        held = held_claims(self.packed & MASK[card], card)
+        return [c for c in held if (chow or c.move.kind != "chow") and self.allows(c)]
+
+
+@cache
+def held_claims(part: int, card: Face) -> tuple[Claim, ...]:
+    """The claims on a card for which these packed cards of its family are enough."""
+    return tuple(claim for claim in CLAIMS[card] if holds(part, claim.needs))
+
+
+@cache
+def family_claims(part: int) -> tuple[tuple[Face, Claim], ...]:
+    """`held_claims` for each card of the family."""
+    faces = family_of(part).faces if part else ()
+    return tuple((card, claim) for card in faces for claim in held_claims(part, card))
+
+
+@cache
+def _claimable(part: int, pairs: bool) -> tuple[int, int]:
+    """One family's share of `Wants.calls` and `Wants.chows`."""
+    claims = [(card, c) for card, c in family_claims(part) if pairs or c.kind != "pair"]
+    return (
+        pack({card for card, claim in claims if claim.move.kind != "chow"}),
+        pack({card for card, _ in claims}),
+    )
 
 
 def is_barred(claim: Claim, rules: Rules) -> bool:

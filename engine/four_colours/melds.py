@@ -13,7 +13,7 @@ from paizhuo.engine.requests import Face
 WORDS = ("win", "kong", "pong", "chow", "pass")
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, cache_hash=True):
     """A word alone is a call. With cards from the hand, in deck order, it lays or discards them."""
 
     kind: str
@@ -34,7 +34,7 @@ def write(cards: tuple[Face, ...]) -> str:
     return " ".join(colour + "".join(face[1] for face in group) for colour, group in groups)
 
 
-class Meld(Struct, frozen=True):
+class Meld(Struct, frozen=True, cache_hash=True):
     """Cards that count together. `kind` names its row of the hu table."""
 
     kind: str
@@ -95,3 +95,5 @@ def _claims(face: Face) -> Iterator[Claim]:
 
 CLAIMS = {face: tuple(_claims(face)) for face in FACES}
 """By the card on offer: the stronger call first, and within a call the meld with more hu."""
+CLAIM_OF = {(face, claim.move): claim for face, claims in CLAIMS.items() for claim in claims}
+"""By the card on offer and the move that lays it."""

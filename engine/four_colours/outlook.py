@@ -1,16 +1,14 @@
 """A hand's chance of winning, by looking ahead through the cards that may come."""
 
 from collections.abc import Mapping
-from functools import cache
 from math import sqrt
 
 from msgspec import Struct
 
-from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, holds, in_order
-from paizhuo.engine.four_colours.counting import MASKS, family_of
+from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, in_order
+from paizhuo.engine.four_colours.counting import MASKS
 from paizhuo.engine.four_colours.distance import after_discard, guess, ranked_discards
-from paizhuo.engine.four_colours.holding import Holding
-from paizhuo.engine.four_colours.melds import CLAIMS, Claim
+from paizhuo.engine.four_colours.holding import Holding, family_claims
 from paizhuo.engine.four_colours.rules import WINNING_HU
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.requests import Face
@@ -91,7 +89,7 @@ class Outlook:
         far_best: dict[Face, float] = {}
         pairs = holding.hu() >= WINNING_HU
         for mask in MASKS:
-            for card, claim in _held_claims(holding.packed & mask):
+            for card, claim in family_claims(holding.packed & mask):
                 if card in waits or not near[card]:
                     continue
                 if claim.kind != "pair" or (pairs and holding.allows(claim)):
@@ -127,10 +125,3 @@ class Outlook:
                 chance = max(self.chance(holding.without(card), depth - 1) for _, card in discards)
             self._after_claims[key] = chance
         return self._after_claims[key]
-
-
-@cache
-def _held_claims(part: int) -> tuple[tuple[Face, Claim], ...]:
-    """The claims for which one family's cards are enough, stronger calls first."""
-    faces = family_of(part).faces if part else ()
-    return tuple((c, claim) for c in faces for claim in CLAIMS[c] if holds(part, claim.needs))

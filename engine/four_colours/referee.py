@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from paizhuo.engine.errors import Refusal
-from paizhuo.engine.four_colours.cards import GENERALS, WHOLE_DECK, holds, in_order, pack
-from paizhuo.engine.four_colours.counting import split
-from paizhuo.engine.four_colours.holding import Holding, Offer, is_barred
+from paizhuo.engine.four_colours.cards import GENERALS, ONE, WHOLE_DECK, copies, in_order
+from paizhuo.engine.four_colours.counting import MASK, split
+from paizhuo.engine.four_colours.holding import Holding, Offer, held_claims, is_barred
 from paizhuo.engine.four_colours.melds import CALLS, CLAIMS, DISCARDS, PASS, WIN, Claim, Meld, Move
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules, refusal
 from paizhuo.engine.four_colours.view import FourColoursView, Phase
@@ -29,24 +29,27 @@ class Referee(Hand[Move, FourColoursView]):
         """The cards that have not been face up, packed."""
 
     def holding(self, seat: int, cards: Sequence[Face]) -> Holding:
-        return Holding.of(cards, self.melds[seat], self.rules)
+        return Holding.of(tuple(cards), self.melds[seat], self.rules)
 
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
         offer = self.offer
         if offer is None:
-            moves = [DISCARDS[card] for card in in_order(set(cards) - GENERALS)]
+            held = set(cards)
+            moves = [move for card, move in DISCARDS.items() if card in held]
             if self.opening and self.holding(seat, cards).wins(None):
                 return (Move("win", in_order(cards)), *moves)
             return tuple(moves)
-        holding = self.holding(seat, cards)
-        claims = holding.claims(offer.card, chow=offer.may_chow(seat, self.seats))
-        wins = holding.wins(offer.card)
+        holding = Holding.of(tuple(cards), self.melds[seat], self.rules)
+        wants, card, chow = holding.wants, ONE[offer.card], offer.may_chow(seat, self.seats)
+        if not card & (wants.chows if chow else wants.calls):
+            return () if self.phase == "lay" else (PASS,)
+        claims, wins = holding.claims(offer.card, chow=chow), card & wants.wins
         if self.phase == "lay":
             word = self.heard[0][1]
             if word == "win":
                 return (Move("win", in_order(cards)),) if wins else ()
-            return tuple(claim.move for claim in claims if claim.move.kind == word)
-        calls = tuple(dict.fromkeys(CALLS[c.move.kind] for c in claims)) if claims else ()
+            return tuple([claim.move for claim in claims if claim.move.kind == word])
+        calls = {CALLS[claim.move.kind]: claim for claim in claims}
         if not wins:
             return (*calls, PASS)
         if offer.binds(seat) and holding.must_win(offer.card):
@@ -62,11 +65,10 @@ class Referee(Hand[Move, FourColoursView]):
         return refusal("deck", "not-held", card=face)
 
     def check(self, seat: int, move: Move, cards: Sequence[Face] | None) -> None:
-        if move.cards:
-            available = self.hidden if cards is None else pack(cards)
-            for card in move.cards:
-                if not holds(available, pack([card] * move.cards.count(card))):
-                    raise self.not_held(card)
+        for card in move.cards:
+            available = copies(self.hidden, card) if cards is None else cards.count(card)
+            if available < move.cards.count(card):
+                raise self.not_held(card)
         offer = self.offer
         if offer is None:
             self._check_discard(seat, move)
@@ -125,11 +127,11 @@ class Referee(Hand[Move, FourColoursView]):
                 raise refusal("general", "chow-general", card=card, seat=offer.seat)
             reason = "chow-far-draw" if offer.drawn else "chow-far-discard"
             raise refusal("chow", reason, seat=offer.seat, next=(offer.seat + 1) % self.seats)
-        available = self.hidden if cards is None else pack(cards)
+        available = self.hidden if cards is None else self.holding(seat, cards).packed
         meant = [
             claim
-            for claim in CLAIMS[card]
-            if move in (claim.move, CALLS[claim.move.kind]) and holds(available, claim.needs)
+            for claim in held_claims(available & MASK[card], card)
+            if claim.move.kind == word and move.cards in ((), claim.move.cards)
         ]
         if not meant:
             raise _no_meld(move, card)

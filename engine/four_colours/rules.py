@@ -44,7 +44,7 @@ def refusal(rule: str, reason: str, /, **params: object) -> Refusal:
     return Refusal(f"four-colours.{rule}", f"four-colours.refusal.{reason}", **params)
 
 
-class Rules(Struct, frozen=True):
+class Rules(Struct, frozen=True, cache_hash=True):
     """The house rules in force."""
 
     general_kong: tuple[int, int]

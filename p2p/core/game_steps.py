@@ -27,7 +27,7 @@ class Play:
     hand: Hand[Any, Any]
     deck: Deck
 
-    def cards(self, me: Secrets) -> list[Face]:
+    def cards(self, me: Secrets) -> Sequence[Face]:
         return self.hand.faces(self.hand.held[me.seat], me.known(self.deck))
 
     def moves(self, me: Secrets) -> Sequence[Move]:

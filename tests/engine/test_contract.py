@@ -105,6 +105,24 @@ def test_hands_end_and_honest_seats_pass_the_audit(table):
 
 
 @each_table
+def test_skipping_makes_the_routine_moves_and_no_others(table):
+    for history in histories(table):
+        quick, slow = (LocalDealer.rewind(history, 0, Random(1)) for _ in range(2))
+        rng = Random(2)
+        while slow.waiting:
+            forced = [seat for seat in slow.waiting if slow.routine and len(slow.moves(seat)) == 1]
+            seat = (forced or slow.waiting)[-1]
+            move = rng.choice(slow.moves(seat))
+            if not forced:
+                quick.skip_routine()
+                assert quick.waiting == slow.waiting
+                quick.act(seat, move)
+            slow.act(seat, move)
+        quick.skip_routine()
+        assert quick.history == slow.history
+
+
+@each_table
 def test_cards_are_conserved(table):
     game = table[0]
     for history in histories(table):

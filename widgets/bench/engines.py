@@ -39,32 +39,40 @@ def by_cards(dealer: LocalDealer[Any, Any], seat: int) -> Any:
     return view.moves
 
 
+def one_by_one(dealer: LocalDealer[Any, Any]) -> None:
+    """`skip_routine` the long way, with a call of `act` for each move."""
+    while dealer.routine and (seats := [s for s in dealer.waiting if len(dealer.moves(s)) == 1]):
+        for seat in seats:
+            dealer.act(seat, *dealer.moves(seat))
+
+
 class Playouts:
     """Whole hands played at random, among the moves that `look` finds for a seat.
 
-    A pass that a table makes unasked, for a seat with nothing to claim, takes its time here too,
-    but is no decision: RLCard never asks such a seat.
+    A Four Colour seat with nothing to claim must still pass. That takes its time here, but is no
+    decision: RLCard never asks such a seat. `skip` makes those moves.
     """
 
     def __init__(
-        self, game: AnyGame, look: Callable[..., Sequence[Any]], least: int = _DECISIONS
+        self,
+        game: AnyGame,
+        look: Callable[..., Sequence[Any]],
+        skip: Callable[[LocalDealer[Any, Any]], None] = LocalDealer.skip_routine,
+        least: int = _DECISIONS,
     ) -> None:
-        self.decisions = self.unasked = 0
-        self._game, self._look, self._least, self._rng = game, look, least, Random(0)
+        self._game, self._look, self._skip, self._least = game, look, skip, least
+        self._rng = Random(0)
 
     def __call__(self) -> int:
-        rng, look, decisions = self._rng, self._look, 0
+        rng, look, skip, decisions = self._rng, self._look, self._skip, 0
         while decisions < self._least:
             dealer = LocalDealer.deal(self._game, 4, seed=rng.getrandbits(64))
-            while dealer.outcome is None:
+            skip(dealer)
+            while dealer.waiting:
                 seat = dealer.waiting[0]
-                if dealer.routine and len(moves := dealer.moves(seat)) == 1:
-                    self.unasked += 1
-                else:
-                    moves = look(dealer, seat)
-                    decisions += 1
-                dealer.act(seat, rng.choice(moves))
-        self.decisions += decisions
+                dealer.act(seat, rng.choice(look(dealer, seat)))
+                skip(dealer)
+                decisions += 1
         return decisions
 
 
@@ -86,17 +94,18 @@ def beside_rlcard(effort: float) -> Iterator[Figure]:
         looks = by_view, by_cards, LocalDealer.moves
         seeing, *others = (Playouts(GAMES[game], look) for look in looks)
         contenders: list[Work] = [seeing, partial(_their_playouts, env, Random(0)), *others]
+        if game == four_colours.GAME.name:
+            contenders.append(Playouts(GAMES[game], by_view, one_by_one))
         race(contenders, 1)  # Both sides fill their caches.
-        ours, theirs, reading, bare = race(contenders, scaled(11, effort))
+        ours, theirs, reading, bare, *passing = race(contenders, scaled(11, effort))
         faster = ratios(theirs, ours)
         rates = {"ours": 1 / median(ours), "theirs": 1 / median(theirs)}
         reach = at_least(aim, faster["ratio"])
         yield Figure("bench.playouts", reach, game=game, rival=rival, **rates, **faster)
         yield Figure("bench.playouts-read", ours=1 / median(reading), **ratios(theirs, reading))
         yield Figure("bench.playouts-blind", ours=1 / median(bare), **ratios(theirs, bare))
-        if seeing.unasked:
-            steps = [cost / (1 + seeing.unasked / seeing.decisions) for cost in ours]
-            yield Figure("bench.playouts-passes", ours=1 / median(steps), **ratios(theirs, steps))
+        for costs in passing:
+            yield Figure("bench.playouts-passes", ours=1 / median(costs), **ratios(theirs, costs))
 
 
 def complete_hand(rng: Random) -> list[Face]:

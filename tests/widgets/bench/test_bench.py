@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from paizhuo.engine import LocalDealer, four_colours
+from paizhuo.engine import four_colours
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Sandbox
 from paizhuo.p2p.core import steps
@@ -94,12 +94,17 @@ def test_a_tap_replays_all_of_a_hands_multiplications_once():
         assert 0.8 * live[kind] < again[kind] <= live[kind]
 
 
-@pytest.mark.parametrize(("game", "passes"), [("five-elements", False), ("four-colours", True)])
-def test_playouts_count_only_what_a_player_would_be_asked(game, passes):
-    looks = engines.by_view, engines.by_cards, LocalDealer.moves
-    seeing, reading, blind = (engines.Playouts(GAMES[game], look, 10) for look in looks)
-    assert seeing() == reading() == blind() == seeing.decisions >= 10
-    assert bool(seeing.unasked) == passes
+@pytest.mark.parametrize("game", GAMES)
+def test_playouts_count_only_what_a_player_would_be_asked(game):
+    def asked(dealer, seat):
+        assert len(dealer.moves(seat)) > 1 or not dealer.routine
+        return dealer.moves(seat)
+
+    looks = engines.by_view, engines.by_cards, asked
+    ways = [engines.Playouts(GAMES[game], look, least=100) for look in looks]
+    ways.append(engines.Playouts(GAMES[game], asked, engines.one_by_one, 100))
+    (decisions,) = {playouts() for playouts in ways}
+    assert decisions >= 100
 
 
 def test_the_hands_to_be_counted_are_complete():
