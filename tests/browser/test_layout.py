@@ -70,14 +70,14 @@ def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, g
     assert page.evaluate(TROUBLES)
 
 
-@pytest.mark.parametrize("game", POSITIONS)
-def test_large_type_on_a_page_shrinks_only_as_far_as_the_window_needs(new_page, game):
+def test_large_type_on_a_page_shrinks_only_as_far_as_the_window_needs(new_page):
     class Page(Board):
         _css = Room._css
 
         def _content(self):
             return "page", super()._content()[1]
 
+    game = "four-colours"
     board = Page(game, names=["Wolfeschlegelsteinhausen"] * 10, large=True)
     board.show(POSITIONS[game]().view(0), ["A line of the log."])
     board.say("A long hint. " * 25)

@@ -101,9 +101,9 @@ function fit(frame) {
   const setting = [innerWidth, innerHeight, root.className, !lowest].join();
   if (root.setting !== setting) root.style.setProperty("--fit", (root.fit = 1));
   root.setting = setting;
-  while (root.fit > LEAST_FIT && lowest?.getBoundingClientRect().bottom + scrollY > innerHeight) {
-    root.style.setProperty("--fit", (root.fit -= 0.04));
-  }
+  const margin = () => 0.6 * parseFloat(getComputedStyle(root).fontSize); // That of `.pz-main`.
+  const overflows = () => lowest.getBoundingClientRect().bottom + scrollY + margin() > innerHeight + 0.5;
+  while (lowest && root.fit > LEAST_FIT && overflows()) root.style.setProperty("--fit", (root.fit -= 0.04));
 }
 
 function surroundingsAreDark() {
