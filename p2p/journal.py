@@ -84,7 +84,8 @@ def entries(file: BinaryIO) -> Iterator[tuple[int, _Line]]:
     """Each whole line, with where it ends. A crash can tear only the last, which is left out."""
     file.seek(0)
     read_header(file, HEADER)
-    for number, text in enumerate(iter(partial(file.readline, limits.FRAME), b""), 2):
+    longest = 2 * limits.FRAME  # Evidence can be two messages on one line.
+    for number, text in enumerate(iter(partial(file.readline, longest), b""), 2):
         try:
             entry = decode(_LINE, text if text.endswith(b"\n") else b"")
         except Garbage:

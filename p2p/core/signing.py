@@ -16,6 +16,11 @@ Label = Literal["charter", "message", "note"]
 Payload = Annotated[str, msgspec.Meta(max_length=limits.PAYLOAD)]
 Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
 
+_FIELD = 2**255 - 19
+_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_SMALL_ORDER = {0, 1, _FIELD - 1, _ORDER_8, _FIELD - _ORDER_8}
+"""The y coordinates of the eight points of Ed25519 whose order divides 8."""
+
 
 def decode(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
     try:
@@ -44,6 +49,9 @@ class Signer:
 
 
 def check_signature(key: bytes, label: Label, payload: str, signature: bytes) -> None:
+    # OpenSSL takes such a key, but anyone can sign for it, so its owner could disown evidence.
+    if int.from_bytes(key, "little") % 2**255 % _FIELD in _SMALL_ORDER:
+        raise Garbage("a key of small order")
     try:
         Ed25519PublicKey.from_public_bytes(key).verify(signature, _labelled(label, payload))
     except InvalidSignature:

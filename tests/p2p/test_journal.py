@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from paizhuo.p2p import Table, TableError, limits, saved_tables
 from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.core.signing import Signed
 from paizhuo.p2p.journal import HEADER, Journal
 from paizhuo.p2p.lines import line
 from paizhuo.p2p.mesh.peer import Peer
@@ -57,6 +58,14 @@ def test_a_long_tail_of_zeros_is_a_torn_line_but_not_in_the_middle(saved):
     assert file.getvalue() == data
     with pytest.raises(Unreadable):
         Journal(io.BytesIO(data + zeros + data), lambda: None)
+
+
+def test_evidence_of_the_greatest_size_can_be_read_back(saved):
+    journal = Journal(file := io.BytesIO(saved[1]), lambda: None)
+    evidence = [Signed("\n" * limits.PAYLOAD, bytes(64))] * 2
+    for _ in range(2):
+        journal.add(bytes(32), 0, evidence)
+    assert Journal(file, lambda: None).read(bytes(32), 0) == evidence * 2
 
 
 def test_a_resumed_seat_catches_up_before_it_signs():
