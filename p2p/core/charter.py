@@ -79,8 +79,13 @@ class Charter(Strict, frozen=True, dict=True):
         """Each peer's key once, in seat order."""
         return tuple(dict.fromkeys(seat.key for seat in self.seats))
 
+    @cached_property
+    def _seats_by_key(self) -> dict[bytes, tuple[int, ...]]:
+        numbered = list(enumerate(self.seats))
+        return {key: tuple(n for n, seat in numbered if seat.key == key) for key in self.keys}
+
     def seats_of(self, key: bytes) -> tuple[int, ...]:
-        return tuple(number for number, seat in enumerate(self.seats) if seat.key == key)
+        return self._seats_by_key.get(key, ())
 
     def runner(self, seat: int) -> int:
         return self.seats_of(self.seats[seat].key)[0]

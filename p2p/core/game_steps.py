@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from paizhuo.engine import NotationError, Refusal
@@ -17,6 +18,18 @@ from paizhuo.p2p.crypto.box import box_key, box_secret, check_box_key, seal
 from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.group import G, mul
 from paizhuo.p2p.crypto.shuffle import Card, mix
+
+
+@lru_cache(maxsize=256)  # Most words are "pass".
+def _read(game: AnyGame, text: str) -> Move:
+    """A move in its one exact spelling, so that no peer's leniency can split the table."""
+    try:
+        move: Move = game.move(text)
+    except NotationError:
+        raise Misconduct("table.cheat.malformed") from None
+    if str(move) != text:
+        raise Misconduct("table.cheat.malformed")
+    return move
 
 
 @dataclass(repr=False, eq=False)
@@ -40,16 +53,6 @@ class Play:
         cards = self.hand.faces(question.slots, known)
         return self.hand.fact(question.seat, question.question, cards)
 
-    def read(self, text: str) -> Move:
-        """A move in its one exact spelling, so that no peer's leniency can split the table."""
-        try:
-            move: Move = self.game.move(text)
-        except NotationError:
-            raise Misconduct("table.cheat.malformed") from None
-        if str(move) != text:
-            raise Misconduct("table.cheat.malformed")
-        return move
-
     def check_in_public(self, seat: int, move: Move) -> None:
         try:
             self.hand.check(seat, move, None)
@@ -72,7 +75,7 @@ class MoveStep(Step):
 
     def judge(self, seat: int, body: m.Moved) -> tuple[Move, Sequence[Slot]]:
         play, slots = self.play, body.slots
-        move = play.read(body.move)
+        move = _read(play.game, body.move)
         if len(set(slots)) != len(slots) or not set(slots) <= set(play.hand.held[seat]):
             raise Misconduct("table.cheat.card-not-held")
         opened = play.deck.opened(self.at.of(seat), play.hidden(slots), body.shares)
@@ -97,7 +100,7 @@ class OpenClaimStep(UnsealStep):
 
     def judge(self, seat: int, body: m.Unseal) -> Move:
         super().judge(seat, body)
-        move = self.play.read(body.word)
+        move = _read(self.play.game, body.word)
         if move.cards:
             raise Misconduct("table.cheat.malformed")
         self.play.check_in_public(seat, move)

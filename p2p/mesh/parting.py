@@ -98,6 +98,8 @@ class Parting:
 
     def work(self) -> Chartered | None:
         """Pledge if it is time to, and return the successor once all have."""
+        if not (self._intent or self._wished or self.pledged):
+            return None
         if self._intent and self._intent[0] != self.absent:
             self._intent = None
         now, wish, notes = self._now(), self.wish, self._notes()
