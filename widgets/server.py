@@ -18,7 +18,7 @@ from urllib.parse import quote
 
 from paizhuo.engine import Problem
 from paizhuo.p2p.home import home
-from paizhuo.p2p.net.addresses import LOOPBACK as LOOPBACK
+from paizhuo.p2p.net.addresses import LOOPBACK
 from paizhuo.widgets.words import Words, default_language
 
 _NEWS = "@jupyterlab/apputils-extension:announcements"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, Playwright
 
+from paizhuo.p2p.net.addresses import LOOPBACK
 from paizhuo.widgets import server
 
 MISSING = (
@@ -23,7 +24,7 @@ _QUIET = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
-    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {server.LOOPBACK}",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 ]
 _numbers = itertools.count()
 

@@ -50,6 +50,4 @@ def learn(folder: Path | None, browser: bool, copy_only: bool) -> int:
     if copy_only:
         print(words("course.learn.open", file=str(folder / start)))
         return 0
-    # Kernels run in other folders, where a relative path would mean something else.
-    settings = {"PAIZHUO_HOME": str(home())}
-    return server.attend(server.lab(folder, start, settings), browser)
+    return server.attend(server.lab(folder, start), browser)

@@ -16,7 +16,7 @@ from paizhuo.widgets.board.pieces import say, settlement
 from paizhuo.widgets.labs.evidence import Message, case, evidence
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.room.screen import Form, select
+from paizhuo.widgets.room.form import Form, select
 from paizhuo.widgets.room.trust import checklist
 from paizhuo.widgets.words import Words
 

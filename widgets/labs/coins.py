@@ -7,7 +7,7 @@ from paizhuo.engine import Problem
 from paizhuo.lessons.trust.toy import digest
 from paizhuo.widgets.board.markup import Child, button, h
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing
-from paizhuo.widgets.room.screen import Form
+from paizhuo.widgets.room.form import Form
 
 
 class Hasher(Exhibit):

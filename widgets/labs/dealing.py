@@ -8,7 +8,7 @@ from paizhuo.lessons.trust.ledger import BEN, MEI, YOU
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.board.pieces import back, card
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing, grid, locked
-from paizhuo.widgets.room.screen import Form, select
+from paizhuo.widgets.room.form import Form, select
 
 _SEEDS = 1000
 

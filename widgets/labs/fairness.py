@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Shuffler, Tally
 from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.room.screen import Form
+from paizhuo.widgets.room.form import Form
 
 _SHUFFLES = 200, 1000, 5000, 20000
 _CARDS = 3, 6, 10

@@ -14,7 +14,7 @@ from paizhuo.p2p import Sandbox, verify
 from paizhuo.widgets.board.markup import Child, button, control, h
 from paizhuo.widgets.board.pieces import card, signed
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
-from paizhuo.widgets.room.screen import Form, select
+from paizhuo.widgets.room.form import Form, select
 
 
 class Forge(Exhibit):

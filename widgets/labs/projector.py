@@ -11,9 +11,10 @@ from paizhuo.widgets.board.markup import Child, button, h
 from paizhuo.widgets.labs.exhibit import STYLE
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.follower import Follower
+from paizhuo.widgets.room.form import Form
 from paizhuo.widgets.room.records import Records
 from paizhuo.widgets.room.room import Room
-from paizhuo.widgets.room.screen import Form, Screen, section
+from paizhuo.widgets.room.screen import Screen, section
 from paizhuo.widgets.room.stepper import Frame, Stepper
 from paizhuo.widgets.room.viewer import Recording, start_replay
 from paizhuo.widgets.words import Words, default_language

@@ -4,7 +4,8 @@ from functools import partial
 
 from paizhuo.widgets.board.markup import Node, button, control, h
 from paizhuo.widgets.room import preferences
-from paizhuo.widgets.room.screen import Screen, select
+from paizhuo.widgets.room.form import select
+from paizhuo.widgets.room.screen import Screen
 from paizhuo.widgets.words import LANGUAGES
 
 

@@ -10,7 +10,8 @@ from paizhuo.p2p.status import Player, Status
 from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.board.pieces import name
-from paizhuo.widgets.room.screen import Form, Screen, section, sheet
+from paizhuo.widgets.room.form import Form
+from paizhuo.widgets.room.screen import Screen, section, sheet
 from paizhuo.widgets.room.setup import levels
 from paizhuo.widgets.words import Words
 

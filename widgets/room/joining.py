@@ -9,7 +9,8 @@ from paizhuo.p2p.net import discovery
 from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.room import preferences
-from paizhuo.widgets.room.screen import Form, Screen, game_title
+from paizhuo.widgets.room.form import Form
+from paizhuo.widgets.room.screen import Screen, game_title
 from paizhuo.widgets.room.setup import name_field, typed_name
 
 if TYPE_CHECKING:

@@ -1,13 +1,13 @@
 """What the room's screens have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from paizhuo.engine import Problem
 from paizhuo.engine.games import GAMES
-from paizhuo.widgets.board.markup import Child, Node, button, control, h
+from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.words import Words, printable
 
 if TYPE_CHECKING:
@@ -50,32 +50,6 @@ class Screen(ABC):
             return self.words(f"room.do.{name}"), [about, self.button("confirm", action, "danger")]
 
         return partial(self.room.ask, dialog)
-
-
-class Form:
-    """Fields, with what has been typed into them."""
-
-    def __init__(self, **values: str) -> None:
-        self.values = values
-
-    def __getitem__(self, name: str) -> str:
-        return self.values.get(name, "")
-
-    def _field(self, name: str, label: str, field: Node) -> Node:
-        field = control(name, partial(self.values.__setitem__, name), field)
-        return h("label", "field", h("span", "", label), field, data_key=f"field-{name}")
-
-    def text(self, name: str, label: str, **attributes: object) -> Node:
-        field = h("input", "", value=self[name], autocomplete="off", **attributes)
-        return self._field(name, label, field)
-
-    def select(self, name: str, label: str, choices: Mapping[str, str]) -> Node:
-        return self._field(name, label, select(self[name], choices))
-
-
-def select(value: str, choices: Mapping[str, str], **attributes: object) -> Node:
-    options = [h("option", "", label, value=key, data_key=key) for key, label in choices.items()]
-    return h("select", "", options, value=value, **attributes)
 
 
 def game_title(words: Words, game: str) -> str:

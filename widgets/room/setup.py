@@ -12,7 +12,8 @@ from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.board.pieces import minis
 from paizhuo.widgets.room import preferences
-from paizhuo.widgets.room.screen import Form, Screen
+from paizhuo.widgets.room.form import Form
+from paizhuo.widgets.room.screen import Screen
 from paizhuo.widgets.words import Words
 
 if TYPE_CHECKING:

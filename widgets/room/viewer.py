@@ -11,8 +11,9 @@ from paizhuo.p2p.record import verify
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.board.pieces import say
 from paizhuo.widgets.room import trust
+from paizhuo.widgets.room.form import select
 from paizhuo.widgets.room.review import start_review
-from paizhuo.widgets.room.screen import Screen, select
+from paizhuo.widgets.room.screen import Screen
 from paizhuo.widgets.room.stepper import Frame, Stepper
 from paizhuo.widgets.words import Words
 
