@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from paizhuo.engine.four_colours.advice import advise, hard, normal
+from paizhuo.engine.four_colours.advice import advise
+from paizhuo.engine.four_colours.bots import easy, hard, normal
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE
 from paizhuo.engine.four_colours.counting import Split
-from paizhuo.engine.four_colours.easy import easy
 from paizhuo.engine.four_colours.hand import FourColours
 from paizhuo.engine.four_colours.holding import Offer
 from paizhuo.engine.four_colours.melds import Meld, Move

@@ -28,7 +28,7 @@ _STARTS = [
     ("answers", "wood / fire water"),
     ("play", "five-elements", "--seats", "2", "--json"),  # It steps away at its first question.
 ]
-_TOURNAMENT_HANDS = {"five-elements": 1000, "four-colours": 3600}
+_TOURNAMENT_HANDS = {"five-elements": 1000, "four-colours": 12_000}
 _SEED = 1225
 """No bot was tuned on it."""
 
