@@ -244,7 +244,8 @@ function render({ model, el, signal }) {
 // it but drops every message to it for good. So ipywidgets' own handler takes them instead.
 function initialize({ model }) {
   const whole = model.set({}); // `model` is a proxy, and Backbone's `set` returns what is behind it.
-  whole?.comm?.on_msg(Object.getPrototypeOf(whole.constructor).prototype._handle_comm_msg.bind(whole));
+  const handle = whole && Object.getPrototypeOf(whole.constructor).prototype._handle_comm_msg;
+  if (handle) whole.comm?.on_msg(handle.bind(whole)); // The name is private, and may go.
 }
 
 export default { initialize, render };
