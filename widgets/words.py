@@ -9,7 +9,6 @@ Messages are `str.format` templates with two more kinds of format:
 A list is joined as the language joins lists, and `count` picks the plural form.
 """
 
-import ctypes
 import gettext
 import io
 import locale
@@ -39,6 +38,8 @@ def default_language() -> str:
     """The language that `PAIZHUO_LANG` asks for, or else the locale's."""
     tag = next(filter(None, map(os.environ.get, _LANGUAGE_VARIABLES)), "")
     if sys.platform == "win32" and not tag:
+        import ctypes
+
         tag = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     language, *variants = re.split("[-_]", re.split("[.:@]", tag.strip().lower())[0])
     if language != "zh":

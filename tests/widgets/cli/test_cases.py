@@ -76,6 +76,12 @@ def test_an_illegal_run_is_an_error(paizhuo):
     assert "Play 2 of the run" in ran.lines[0]["error"]
 
 
+def test_the_teachers_report_loads_no_jupyter():
+    script = "import sys, paizhuo.widgets.course.report; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
+    assert "paizhuo.lessons.marks" in modules and not {"IPython", "ipywidgets"} & {*modules}
+
+
 def test_score_loads_neither_twisted_nor_jupyter():
     script = "import sys, paizhuo.widgets.cli as c; c.main(['score', 'rK']); print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
