@@ -240,11 +240,11 @@ class Hand(ABC, Generic[M, V]):
 
     # What views and dealers call.
 
-    def faces(self, slots: Sequence[Slot], known: Known) -> Sequence[Face]:
+    def faces(self, slots: Sequence[Slot], known: Known) -> list[Face]:
         """The faces of slots that are all either known or public."""
         try:
             # Given one slot, `itemgetter` would return its face bare.
-            return itemgetter(*slots)(known) if len(slots) > 1 else [known[s] for s in slots]
+            return [*itemgetter(*slots)(known)] if len(slots) > 1 else [known[s] for s in slots]
         except KeyError:
             return [known.get(slot) or self.public[slot] for slot in slots]
 

@@ -47,13 +47,12 @@ class LocalDealer(Generic[M, V]):
         self._known = [{slot: self._faces[slot] for slot in held} for held in self.hand.held]
         self._sealed: dict[int, M | None] = {}
         """While seats move at once, the move of each that has made it."""
-        self._hands: list[tuple[Sequence[Slot], Sequence[Face]]] = [((), ())] * self.hand.seats
+        self._hands: list[tuple[Sequence[Slot], list[Face]]] = [((), [])] * self.hand.seats
         """Each seat's slots and their faces, as they were when it last had to move."""
         self._moves: dict[int, Sequence[M]] = {}
         """The legal moves of the seats that must move now."""
         self.waiting: tuple[int, ...] = ()
         """The seats that must move now."""
-        self._routine = True
         for answer in past:
             self._serve_secrets()
             self._run.answer(answer)
@@ -86,7 +85,8 @@ class LocalDealer(Generic[M, V]):
     @property
     def routine(self) -> bool:
         """Whether a waiting seat with one legal move need not be asked for it."""
-        return self._routine
+        request = self._run.request
+        return request.routine if type(request) is Choose else True
 
     @property
     def outcome(self) -> Outcome | None:
@@ -98,7 +98,7 @@ class LocalDealer(Generic[M, V]):
         return History(self._run.start, tuple(self._run.answers), dict(self._faces), revealed)
 
     def cards(self, seat: int) -> list[Face]:
-        return list(self.hand.faces(self.hand.held[seat], self._faces))
+        return self.hand.faces(self.hand.held[seat], self._faces)
 
     def moves(self, seat: int) -> Sequence[M]:
         return self._moves.get(seat, ())
@@ -123,14 +123,14 @@ class LocalDealer(Generic[M, V]):
 
     def skip_routine(self) -> None:
         """Make the moves that a table makes unasked, until a seat has something to decide."""
-        while self._routine and self.waiting:
+        while self.waiting:
             if self._sealed:
                 for seat in self.waiting:
                     if len(self._moves[seat]) == 1:
                         (self._sealed[seat],) = self._moves.pop(seat)
                 if not self._unseal():
                     return
-            elif len(moves := self._moves[self.waiting[0]]) == 1:
+            elif self.routine and len(moves := self._moves[self.waiting[0]]) == 1:
                 self.act(self.waiting[0], moves[0])
             else:
                 return
@@ -162,10 +162,10 @@ class LocalDealer(Generic[M, V]):
                 run.answer(None)
             elif type(request) is Sealed:
                 self._sealed = dict.fromkeys(request.seats)
-                self._ask(request.seats, routine=True)
+                self._ask(request.seats)
                 return
             elif request is None:
-                self._ask((), routine=True)
+                self.waiting = ()
                 hand.finish([tuple(self.cards(seat)) for seat in range(hand.seats)])
                 return
             elif type(request) is Open:
@@ -173,10 +173,10 @@ class LocalDealer(Generic[M, V]):
             else:
                 self._serve_secrets()
                 run.answer(self._answer(request))
-        self._ask((request.seat,), request.routine)
+        self._ask((request.seat,))
 
-    def _ask(self, seats: tuple[int, ...], routine: bool) -> None:
-        self.waiting, self._routine, hand = seats, routine, self.hand
+    def _ask(self, seats: tuple[int, ...]) -> None:
+        self.waiting, hand = seats, self.hand
         for seat in seats:
             slots, cards = self._hands[seat]
             if slots is not (held := hand.held[seat]):

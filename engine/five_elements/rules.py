@@ -120,16 +120,10 @@ def _plays(facing: Facing) -> Iterator[tuple[Move, Kind, Facing]]:
 
 
 @cache
-def _shared(facing: Facing) -> Facing:
-    """One object for all equal facings, which a cache then finds without comparing them."""
-    return facing
-
-
-@cache
 def plays(facing: Facing) -> tuple[Play, ...]:
     """Every play that answers `facing`: natural answers, function cards, then combinations."""
     return tuple(
-        Play(move, move.with_alarm(), kind, points(move.cards), _shared(leaves))
+        Play(move, move.with_alarm(), kind, points(move.cards), leaves)
         for move, kind, leaves in _plays(facing)
     )
 

@@ -39,7 +39,7 @@ class Referee(Hand[Move, FourColoursView]):
             if self.opening and self.holding(seat, cards).wins(None):
                 return (Move("win", in_order(cards)), *moves)
             return tuple(moves)
-        holding = Holding.of(tuple(cards), self.melds[seat], self.rules)
+        holding = self.holding(seat, cards)
         wants, card, chow = holding.wants, ONE[offer.card], offer.may_chow(seat, self.seats)
         if not card & (wants.chows if chow else wants.calls):
             return () if self.phase == "lay" else (PASS,)
@@ -49,7 +49,7 @@ class Referee(Hand[Move, FourColoursView]):
             if word == "win":
                 return (Move("win", in_order(cards)),) if wins else ()
             return tuple([claim.move for claim in claims if claim.move.kind == word])
-        calls = {CALLS[claim.move.kind]: claim for claim in claims}
+        calls = dict.fromkeys([CALLS[claim.move.kind] for claim in claims])
         if not wins:
             return (*calls, PASS)
         if offer.binds(seat) and holding.must_win(offer.card):

@@ -40,7 +40,7 @@ class Play:
     hand: Hand[Any, Any]
     deck: Deck
 
-    def cards(self, me: Secrets) -> Sequence[Face]:
+    def cards(self, me: Secrets) -> list[Face]:
         return self.hand.faces(self.hand.held[me.seat], me.known(self.deck))
 
     def moves(self, me: Secrets) -> Sequence[Move]:

@@ -68,7 +68,7 @@ class Referee:
 
     @property
     def waiting(self) -> tuple[int, ...]:
-        return () if self.over else tuple([s for s in self.step.speakers if s not in self.heard])
+        return () if self.over else tuple(s for s in self.step.speakers if s not in self.heard)
 
     @property
     def info(self) -> StepInfo:

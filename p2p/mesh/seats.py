@@ -130,11 +130,11 @@ class Seats:
         return None
 
     def _waiting(self) -> Iterator[tuple[int, _Plan]]:
-        referee = self._match.referee
+        referee, ours = self._match.referee, self.ours
         if referee.step is not self._step:
             self._step, self._plans = referee.step, {}
-        for seat in self.ours:
-            if seat not in referee.heard and seat in referee.step.speakers and not referee.over:
+        for seat in referee.waiting:
+            if seat in ours:
                 if seat not in self._plans:
                     self._plans[seat] = self._plan(self._turn(seat))
                 yield seat, self._plans[seat]

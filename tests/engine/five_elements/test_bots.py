@@ -122,7 +122,7 @@ def test_the_search_model_moves_as_the_engine_does(seats, sets, strikes):
     for table, view, move in careless_decisions(
         seats, {"matched_set": sets, "wood_earth": strikes}
     ):
-        stock = list(table.hand.faces(table.hand.stock[::-1], table.history.faces))
+        stock = table.hand.faces(table.hand.stock[::-1], table.history.faces)
         model = Model(view, [table.cards(seat) for seat in range(seats)], stock, Random(0))
         table.act(view.seat, move)
         after = table.view(None)
