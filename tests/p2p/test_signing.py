@@ -36,7 +36,7 @@ def openssl_takes(key, payload):
 
 def test_a_key_for_which_anyone_can_sign_is_refused():
     for key in small_keys():
-        payload = next((text for text in map(str, range(100)) if openssl_takes(key, text)), "")
+        payload = next(text for text in map(str, range(100)) if openssl_takes(key, text))
         with pytest.raises(Garbage, match="small order"):
             check_signature(key, "message", payload, FORGED)
 
