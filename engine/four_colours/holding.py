@@ -1,6 +1,6 @@
 """What one seat's cards allow it to do with a card on offer."""
 
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -55,17 +55,7 @@ class Offer(Struct, frozen=True):
         return seat == self.seat and self.card in GENERALS
 
 
-class Wants(Struct, frozen=True, gc=False):
-    """The cards, packed, that a hand should look at twice. Most cards on offer are not."""
-
-    wins: int
-    calls: int
-    """Those that win, and those that it has the cards to kong or pong."""
-    chows: int
-    """All these, and those that it may be able to chow."""
-
-
-class Holding(Struct, frozen=True, dict=True):
+class Holding(Struct, frozen=True):
     """A seat's hand and table melds, reduced to what the rules ask about them."""
 
     packed: int
@@ -77,7 +67,7 @@ class Holding(Struct, frozen=True, dict=True):
     rules: Rules
 
     @staticmethod
-    @lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
+    @lru_cache(maxsize=64)
     def of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> "Holding":
         generals, hu = pack_table(table)
         return Holding(pack(cards) + generals, len(cards), hu, rules)
@@ -110,17 +100,6 @@ class Holding(Struct, frozen=True, dict=True):
             if copies(part := self.packed & mask, card) < COPIES
             and (hu := worth - best[part] + best[with_winning(part, card)]) >= WINNING_HU
         }
-
-    @cached_property
-    def wants(self) -> Wants:
-        wins = calls = chows = pack(self.waits())
-        pairs = self.hu() >= WINNING_HU
-        for mask in MASKS:
-            if part := self.packed & mask:
-                without_chow, with_chow = _claimable(part, pairs)
-                calls |= without_chow
-                chows |= with_chow
-        return Wants(wins, calls, chows)
 
     def can_discard(self) -> bool:
         """Whether a discard is possible and would leave a card in the hand."""
@@ -176,16 +155,6 @@ def family_claims(part: int) -> tuple[tuple[Face, Claim], ...]:
     """`held_claims` for each card of the family."""
     faces = family_of(part).faces if part else ()
     return tuple((card, claim) for card in faces for claim in held_claims(part, card))
-
-
-@cache
-def _claimable(part: int, pairs: bool) -> tuple[int, int]:
-    """One family's share of `Wants.calls` and `Wants.chows`."""
-    claims = [(card, c) for card, c in family_claims(part) if pairs or c.kind != "pair"]
-    return (
-        pack({card for card, claim in claims if claim.move.kind != "chow"}),
-        pack({card for card, _ in claims}),
-    )
 
 
 def is_barred(claim: Claim, rules: Rules) -> bool:

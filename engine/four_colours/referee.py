@@ -1,6 +1,7 @@
 """Which moves are legal at a point of the hand, and why any other is not."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from paizhuo.engine.errors import Refusal
 from paizhuo.engine.four_colours.cards import GENERALS, ONE, WHOLE_DECK, copies, in_order
@@ -9,6 +10,7 @@ from paizhuo.engine.four_colours.holding import Holding, Offer, held_claims, is_
 from paizhuo.engine.four_colours.melds import CALLS, CLAIMS, DISCARDS, PASS, WIN, Claim, Meld, Move
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules, refusal
 from paizhuo.engine.four_colours.view import FourColoursView, Phase
+from paizhuo.engine.four_colours.wants import Wants
 from paizhuo.engine.hand import Hand
 from paizhuo.engine.requests import Face
 
@@ -34,22 +36,22 @@ class Referee(Hand[Move, FourColoursView]):
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
         offer = self.offer
         if offer is None:
-            held = set(cards)
-            moves = [move for card, move in DISCARDS.items() if card in held]
+            moves = tuple(compress(DISCARDS.values(), map(set(cards).__contains__, DISCARDS)))
             if self.opening and self.holding(seat, cards).wins(None):
                 return (Move("win", in_order(cards)), *moves)
-            return tuple(moves)
-        holding = self.holding(seat, cards)
-        wants, card, chow = holding.wants, ONE[offer.card], offer.may_chow(seat, self.seats)
-        if not card & (wants.chows if chow else wants.calls):
+            return moves
+        wants, card = Wants.of(tuple(cards), self.melds[seat], self.rules), ONE[offer.card]
+        chow = card & wants.chows != 0 and offer.may_chow(seat, self.seats)
+        if not (chow or card & wants.calls):
             return () if self.phase == "lay" else (PASS,)
+        holding = wants.holding
         claims, wins = holding.claims(offer.card, chow=chow), card & wants.wins
         if self.phase == "lay":
             word = self.heard[0][1]
             if word == "win":
                 return (Move("win", in_order(cards)),) if wins else ()
             return tuple([claim.move for claim in claims if claim.move.kind == word])
-        calls = dict.fromkeys([CALLS[claim.move.kind] for claim in claims])
+        calls = {CALLS[claim.move.kind]: claim for claim in claims}
         if not wins:
             return (*calls, PASS)
         if offer.binds(seat) and holding.must_win(offer.card):
@@ -127,22 +129,19 @@ class Referee(Hand[Move, FourColoursView]):
                 raise refusal("general", "chow-general", card=card, seat=offer.seat)
             reason = "chow-far-draw" if offer.drawn else "chow-far-discard"
             raise refusal("chow", reason, seat=offer.seat, next=(offer.seat + 1) % self.seats)
-        available = self.hidden if cards is None else self.holding(seat, cards).packed
-        meant = [
-            claim
-            for claim in held_claims(available & MASK[card], card)
-            if claim.move.kind == word and move.cards in ((), claim.move.cards)
-        ]
-        if not meant:
-            raise _no_meld(move, card)
-        faults = [self._fault(seat, claim, cards) for claim in meant]
-        if all(faults) and faults[0]:
-            raise faults[0]
+        holding = None if cards is None else self.holding(seat, cards)
+        faults = []
+        for claim in held_claims((holding.packed if holding else self.hidden) & MASK[card], card):
+            if claim.move.kind == word and move.cards in ((), claim.move.cards):
+                if (fault := self._fault(seat, claim, holding)) is None:
+                    return
+                faults.append(fault)
+        raise faults[0] if faults else _no_meld(move, card)
 
-    def _fault(self, seat: int, claim: Claim, cards: Sequence[Face] | None) -> Refusal | None:
+    def _fault(self, seat: int, claim: Claim, holding: Holding | None) -> Refusal | None:
         if is_barred(claim, self.rules):
             return refusal("pair-chow", "soldier-pair")
-        after = None if cards is None else self.holding(seat, cards).laying(claim)
+        after = holding.laying(claim) if holding else None
         if after and claim.kind == "pair" and after.hu() < WINNING_HU:
             return refusal("pair-chow", "pair-chow", card=claim.cards[0], hu=after.hu())
         if len(self.held[seat]) - len(claim.move.cards) < 2:

@@ -1,0 +1,50 @@
+"""The few cards on offer that a hand need look at. On any other it can only pass."""
+
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from paizhuo.engine.four_colours.cards import pack
+from paizhuo.engine.four_colours.counting import MASKS, worths
+from paizhuo.engine.four_colours.holding import Holding, family_claims
+from paizhuo.engine.four_colours.melds import Meld
+from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
+from paizhuo.engine.requests import Face
+
+
+class Wants(Struct, frozen=True):
+    """A holding, and three sets of cards, packed."""
+
+    holding: Holding
+    wins: int
+    calls: int
+    """Those that win, and those that it has the cards to kong or pong."""
+    chows: int
+    """Those that it has the cards to chow."""
+
+    @staticmethod
+    @lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
+    def of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> "Wants":
+        holding = Holding.of(cards, table, rules)
+        wins = calls = pack(holding.waits())
+        chows = pairs = 0
+        packed, hu, best = holding.packed, holding.table_hu, worths(rules, 0)
+        for mask in MASKS:
+            if part := packed & mask:
+                alike, mixed, single = _claimable(part)
+                hu += best[part]
+                calls |= alike
+                chows |= mixed
+                pairs |= single
+        return Wants(holding, wins, calls, chows | pairs if hu >= WINNING_HU else chows)
+
+
+@cache
+def _claimable(part: int) -> tuple[int, int, int]:
+    """What one family's cards could kong or pong, chow, and pair-chow."""
+    chows = [(card, claim) for card, claim in family_claims(part) if claim.move.kind == "chow"]
+    return (
+        pack({card for card, claim in family_claims(part) if claim.move.kind != "chow"}),
+        pack({card for card, claim in chows if claim.kind != "pair"}),
+        pack({card for card, claim in chows if claim.kind == "pair"}),
+    )
