@@ -103,6 +103,10 @@ class _Link(Int32StringReceiver):
                 self.abort()
                 return
         self.sendString(data)
+        # Twisted would go round its loop to ask whether the socket has room. It nearly always has.
+        tcp = self.transport.transport
+        if tcp.doWrite():
+            tcp.startWriting()  # The link has ended, which the reactor must find for itself.
 
     def hang_up(self) -> None:
         """Close once what was written has gone. A peer that will not take it times out."""

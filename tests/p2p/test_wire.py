@@ -98,6 +98,18 @@ def test_stopping_closes_a_link_that_had_paused(end):
     assert not answerer.wire.links
 
 
+def test_a_link_that_ends_as_it_is_written_to_is_reported_lost(end):
+    caller, _ = linked(end)
+
+    def last_words():
+        caller.link.transport.transport.loseConnection()
+        caller.link.write(b"x")
+
+    caller.wire.call(last_words)
+    caller.work_until(lambda: caller.gone)
+    assert not caller.wire.links
+
+
 def test_pings_go_on_when_the_wall_clock_is_set_back(end, monkeypatch):
     monkeypatch.setattr(wire, "PING_SECONDS", 0.01)
     monkeypatch.setattr(SelectReactor, "seconds", staticmethod(lambda: -time.time()))
