@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from paizhuo.engine.requests import Face, Slot
 from paizhuo.p2p.crypto.box import box_secret, unseal
-from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.group import Point, mul_secret, total
 from paizhuo.p2p.crypto.hashing import Context, face_point
 from paizhuo.p2p.crypto.keys import key_secret
-from paizhuo.p2p.crypto.shares import prove_shares, verify_shares
+from paizhuo.p2p.crypto.shares import prove_shares, read_face, unlock, verify_shares
 from paizhuo.p2p.crypto.shuffle import Card, public_pile
 
 
@@ -55,14 +54,10 @@ class Deck:
     def strip(self, slot: Slot, shares: Sequence[Point]) -> None:
         """Take public shares off a card, which leaves it locked by the other seats alone."""
         base, hidden = self.cards[slot]
-        self.cards[slot] = base, hidden - total(shares)
+        self.cards[slot] = base, unlock(hidden, shares)
 
     def face(self, slot: Slot, last_share: Point | None = None) -> Face:
-        hidden = self.cards[slot][1]
-        face = self._faces.get(hidden if last_share is None else hidden - last_share)
-        if face is None:
-            raise Invalid("face")
-        return face
+        return read_face(self._faces, self.cards[slot][1], last_share)
 
     def opened(self, ctx: Context, slots: Sequence[Slot], shares: bytes) -> dict[Slot, Face]:
         """The faces of dealt slots, from their holder's proved shares."""

@@ -17,7 +17,7 @@ from paizhuo.p2p.core.steps import SealStep, ShuffleStep, Step, UnsealStep, seed
 from paizhuo.p2p.crypto.box import box_key, box_secret, check_box_key, seal
 from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.group import G, mul
-from paizhuo.p2p.crypto.shuffle import Card, mix
+from paizhuo.p2p.crypto.shuffle import Card, mixes_to
 
 
 @lru_cache(maxsize=256)  # Most words are "pass".
@@ -201,10 +201,9 @@ class RevealStep(Step):
         if mul(secrets.key(deck.keyed), G) != deck.keys[seat]:
             raise Misconduct("table.cheat.key-not-from-seed")
         for step, output in self.shuffles:
-            if seat in step.speakers:
-                mixed = mix(seed, step.at.of(seat), step.key, step.cards)
-                if list(mixed.cards) != list(output):
-                    raise Misconduct("table.cheat.shuffle-not-from-seed")
+            ctx = step.at.of(seat)
+            if seat in step.speakers and not mixes_to(seed, ctx, step.key, step.cards, output):
+                raise Misconduct("table.cheat.shuffle-not-from-seed")
         faces = secrets.dealt(deck)
         if lie := History(self.run.start, self.run.answers, faces).audit(seat):
             at = self.answered_at[lie.index]

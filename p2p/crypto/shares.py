@@ -1,10 +1,10 @@
 """Decryption shares D_i = k·A_i, with one Chaum-Pedersen proof for any number of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from paizhuo.p2p.crypto.equations import require, times
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.p2p.crypto.group import IDENTITY, G, Point, evaluate, mul_secret
+from paizhuo.p2p.crypto.group import IDENTITY, G, Point, evaluate, mul_secret, total
 from paizhuo.p2p.crypto.hashing import Context, h, hs, secret
 from paizhuo.p2p.crypto.wire import pack, unpack
 
@@ -50,3 +50,16 @@ def verify_shares(ctx: Context, key: Point, bases: Sequence[Point], data: bytes)
         }
     )
     return shares
+
+
+def unlock(hidden: Point, shares: Sequence[Point]) -> Point:
+    """The second half of a card, without the locks that these shares take off."""
+    return hidden - total(shares)
+
+
+def read_face(faces: Mapping[Point, str], hidden: Point, last_share: Point | None) -> str:
+    """The face whose point a card hides under one lock or none. Raises `Invalid` for no face."""
+    face = faces.get(hidden if last_share is None else hidden - last_share)
+    if face is None:
+        raise Invalid("face")
+    return face

@@ -57,6 +57,13 @@ def mix(seed: bytes, ctx: Context, table_key: Point, cards: Sequence[Card]) -> M
     return Mix(order, blinds, mixed)
 
 
+def mixes_to(
+    seed: bytes, ctx: Context, table_key: Point, cards: Sequence[Card], output: Sequence[Card]
+) -> bool:
+    """Whether a shuffle was the one that its seed, now revealed, called for."""
+    return encode_cards(mix(seed, ctx, table_key, cards).cards) == encode_cards(output)
+
+
 def prove_shuffle(
     seed: bytes, ctx: Context, table_key: Point, cards: Sequence[Card], mixed: Mix
 ) -> bytes:

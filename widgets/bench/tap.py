@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from types import FunctionType
 from typing import Any
 from unittest.mock import patch
@@ -22,7 +21,7 @@ class Tap:
     """What one peer does from its charter to its first audit."""
 
     def __init__(self) -> None:
-        self.calls: list[Callable[[], object]] = []
+        self.calls: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
         self.sent = 0
         self.seconds = 0.0
         """Of CPU, in all of the process's threads."""
@@ -40,15 +39,14 @@ class Tap:
             wrap(Chronicle, "scored", self._end)
             wrap(Connection, "writeSomeData", self._write)
             wrap(Signer, "sign", self._sign)
-            wrap(referee, "check_signature", self._note)
-            for module, name in _crypto_imports():
-                wrap(module, name, self._note)
+            for module, name in (referee, "check_signature"), *_crypto_imports():
+                stack.enter_context(patch.object(module, name, self._noted(getattr(module, name))))
             yield
 
     def replay(self) -> None:
         """Make the same calls again, with nothing between them."""
-        for call in self.calls:
-            call()
+        for function, args in self.calls:
+            function(*args)
 
     def _begin(self, real: Callable[..., None], *args: Any) -> None:
         self._began = time.process_time()
@@ -59,14 +57,18 @@ class Tap:
         if self._began is not None:
             self.seconds, self._began = time.process_time() - self._began, None
 
-    def _note(self, real: Callable[..., Any], *args: Any) -> Any:
-        if self._began is not None:
-            self.calls.append(partial(real, *args))
-        return real(*args)
+    def _noted(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        # As thin as can be: it runs thousands of times, and counts as the hand's overhead.
+        def noted(*args: Any) -> Any:
+            if self._began is not None:
+                self.calls.append((real, args))
+            return real(*args)
+
+        return noted
 
     def _sign(self, real: Callable[..., bytes], signer: Signer, label: str, payload: str) -> Any:
         # Presence notes are signed too, but a hand does not need them.
-        call = partial(self._note, real) if label == "message" else real
+        call = self._noted(real) if label == "message" else real
         return call(signer, label, payload)
 
     def _write(self, real: Callable[..., Any], *args: Any) -> Any:
