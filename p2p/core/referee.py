@@ -61,14 +61,12 @@ class Referee:
         self._script = self._match()
         self.step: Step = next(self._script)
         """The step that is awaited, or the last one once the match is over."""
+        self.waiting = tuple(self.step.speakers)
+        """Its speakers who have not been heard: none once the match is over."""
 
     @property
     def over(self) -> bool:
         return self.finished or self.conviction is not None
-
-    @property
-    def waiting(self) -> tuple[int, ...]:
-        return () if self.over else tuple(s for s in self.step.speakers if s not in self.heard)
 
     @property
     def info(self) -> StepInfo:
@@ -136,6 +134,7 @@ class Referee:
             seat = entry.message.seat
             try:
                 self.heard[seat] = self._judge(seat, entry.message.body)
+                self.waiting = tuple([other for other in self.waiting if other != seat])
                 self.chronicle.heard(self.step, seat)
                 if not self.waiting:
                     self._next_step()
@@ -164,6 +163,7 @@ class Referee:
         heard, self.heard, self._vetted = self.heard, {}, None
         try:
             self.step = self._script.send(heard)
+            self.waiting = tuple(self.step.speakers)
         except StopIteration:
             self.finished = True
             self.chronicle.tell(self.hand, "table.event.finished")
@@ -177,7 +177,7 @@ class Referee:
         reason = Event(misconduct.code, misconduct.params)
         plain = tuple(signed.plain() for signed in evidence)
         self.conviction = Conviction(seat, self.charter.runner(seat), self.info, reason, plain)
-        self.evidence = evidence
+        self.evidence, self.waiting = evidence, ()
         hand, step = self.hand, self.step.at.step
         self.chronicle.tell(hand, "table.caught", seat=seat, hand=hand, step=step, reason=reason)
 

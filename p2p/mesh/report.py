@@ -1,6 +1,7 @@
 """A peer's state, as the snapshot that front ends read."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from paizhuo.p2p.core.chronicle import distinct
@@ -10,7 +11,7 @@ from paizhuo.p2p.mesh.sitting import Sitting
 from paizhuo.p2p.status import Phase, Player, Presence, Status
 
 
-def status_of(peer: Peer, epoch: float = 0) -> Status:
+def status_of(peer: Peer, epoch: float = 0, record: Path | None = None) -> Status:
     """`epoch` is the wall-clock time at which the peer's own clock read zero."""
     profile = peer.journal.profile
     fields = _sitting(peer.sitting, epoch) if peer.sitting else _lobby(peer)
@@ -21,6 +22,7 @@ def status_of(peer: Peer, epoch: float = 0) -> Status:
         code=spell(profile.number, profile.code) if profile.code else None,
         addresses=peer.network.addresses,
         connected=bool(peer.links.keys) or not peer.wanted or over,
+        record=record,
         **fields,
     )
 

@@ -205,10 +205,9 @@ class Station:
         epoch = time.time() - now
         if abs(epoch - self._epoch) > 1:  # The machine has slept, or its clock was set.
             self._epoch = epoch
-        status = status_of(self.peer, self._epoch)
-        if status.over:
+        if self.peer.sitting and self.peer.sitting.match.referee.over:
             self._save_record()
-        status = replace(status, record=self._record)
+        status = status_of(self.peer, self._epoch, self._record)
         if self._beacon:
             self._beacon.announcement = self._announcement(status)
             self._beacon.seeking = not status.over and (bool(status.absent) or not status.connected)
