@@ -8,7 +8,7 @@ from paizhuo.engine.four_colours.counting import LOOSE
 from paizhuo.engine.four_colours.distance import after_discard, distance
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import Move
-from paizhuo.engine.four_colours.outlook import estimate
+from paizhuo.engine.four_colours.outlook import Outlook, estimate
 from paizhuo.engine.four_colours.plans import (
     Plan,
     best_by_move,
@@ -37,7 +37,7 @@ def advise(view: FourColoursView, rng: Random) -> Sequence[Advice[Move]]:
     won, lost = rules.settle(seats, winner=0, hu=hu)[0], -USUAL_HU * rules.stake - rules.fee
 
     plans = plans_for(view, [move for move in view.moves if move.kind != "win"])
-    chances = second_look(view, plans)
+    chances = second_look(view, plans, Outlook(estimate(view)))
     ranked = best_by_move(chances)
     for place, plan in enumerate(ranked, 1):
         if plan.left is None:

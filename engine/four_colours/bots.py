@@ -3,7 +3,8 @@
 from random import Random
 
 from paizhuo.engine.four_colours.melds import PASS, Move
-from paizhuo.engine.four_colours.plans import SHORTLIST, best_by_move, first_look, second_look
+from paizhuo.engine.four_colours.plans import SHORTLIST, best_by_move, first_look
+from paizhuo.engine.four_colours.search import best_plan
 from paizhuo.engine.four_colours.view import FourColoursView
 
 CLOSE = 0.75
@@ -34,10 +35,10 @@ def normal(view: FourColoursView, rng: Random) -> Move:
 
 
 def hard(view: FourColoursView, rng: Random) -> Move:
-    """Settle close choices by a second look, two claims ahead."""
+    """Settle close choices by looking further ahead, and then by trying them on sampled deals."""
     if _is_obvious(view):
         return view.moves[0]
     chances = first_look(view)
     ranked = best_by_move(chances)[:SHORTLIST]
     close = [plan for plan in ranked if chances[plan] >= CLOSE * chances[ranked[0]]]
-    return (best_by_move(second_look(view, close)) if len(close) > 1 else ranked)[0].move
+    return (best_plan(view, close, rng) if len(close) > 1 else ranked[0]).move

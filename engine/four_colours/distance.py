@@ -117,9 +117,14 @@ def ranked_discards(holding: Holding) -> list[tuple[float, Face]]:
     return sorted(_discards(holding))
 
 
+def best_discard(holding: Holding) -> tuple[float, Face]:
+    """The first of `ranked_discards`."""
+    return min(_discards(holding))
+
+
 def after_discard(holding: Holding) -> float:
     """The distance that the best discard leaves."""
-    return min(_discards(holding))[0]
+    return best_discard(holding)[0]
 
 
 def guess(distance: float) -> float:

@@ -6,15 +6,12 @@ from typing import Any, Literal
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Offer
-from paizhuo.engine.four_colours.melds import CLAIM_OF, Meld, Move
+from paizhuo.engine.four_colours.melds import CLAIM_OF, STRENGTH, Meld, Move
 from paizhuo.engine.four_colours.referee import Referee
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.four_colours.view import Ending, FourColoursView
 from paizhuo.engine.hand import Event, Flow, Known, Outcome, Revealed
 from paizhuo.engine.requests import Face, Slot
-
-STRENGTH = {"win": 0, "kong": 1, "pong": 1, "chow": 2}
-"""Lower is stronger. Equal calls go in turn order, starting with the card's own seat."""
 
 
 class FourColours(Referee):

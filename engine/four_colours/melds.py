@@ -11,6 +11,8 @@ from paizhuo.engine.hand import Event
 from paizhuo.engine.requests import Face
 
 WORDS = ("win", "kong", "pong", "chow", "pass")
+STRENGTH = {"win": 0, "kong": 1, "pong": 1, "chow": 2}
+"""Lower is stronger. Equal calls go in turn order, starting with the card's own seat."""
 
 
 class Move(Struct, frozen=True, cache_hash=True):

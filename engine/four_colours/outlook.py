@@ -1,6 +1,6 @@
 """A hand's chance of winning, by looking ahead through the cards that may come."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from math import sqrt
 
 from msgspec import Struct
@@ -85,22 +85,10 @@ class Outlook:
         gain = sum([near[card] + far[card] for card in waits])
         pace = gain + self.supply.ending
 
-        near_best: dict[Face, float] = {}
-        far_best: dict[Face, float] = {}
-        pairs = holding.hu() >= WINNING_HU
-        for mask in MASKS:
-            for card, claim in family_claims(holding.packed & mask):
-                if card in waits or not near[card]:
-                    continue
-                if claim.kind != "pair" or (pairs and holding.allows(claim)):
-                    chance = self._after_claim(holding.laying(claim), depth)
-                    near_best[card] = max(chance, near_best.get(card, 0))
-                    if claim.move.kind != "chow":
-                        far_best[card] = near_best[card]
+        near_best, far_best = self.claims(holding, waits, depth)
         for card in _GENERALS:
             if card not in waits:
-                alone = self._after_claim(holding.taking(card), depth)
-                gain += near[card] * max(alone, near_best.pop(card, 0))
+                gain += near[card] * near_best.pop(card)
                 pace += near[card]
 
         # Any other claim is worth making only if it beats waiting for the better ones.
@@ -112,6 +100,27 @@ class Outlook:
             gain += chance * rate
             pace += rate
         return gain / pace
+
+    def claims(
+        self, holding: Holding, waits: Container[Face], depth: int
+    ) -> tuple[dict[Face, float], dict[Face, float]]:
+        """The chance after the best use of each card that does not win: if near, and if far."""
+        near: dict[Face, float] = {}
+        far: dict[Face, float] = {}
+        pairs = holding.hu() >= WINNING_HU
+        for mask in MASKS:
+            for card, claim in family_claims(holding.packed & mask):
+                if card in waits or not self.supply.near[card]:
+                    continue
+                if claim.kind != "pair" or (pairs and holding.allows(claim)):
+                    chance = self._after_claim(holding.laying(claim), depth)
+                    near[card] = max(chance, near.get(card, 0))
+                    if claim.move.kind != "chow":
+                        far[card] = near[card]
+        for card in _GENERALS:
+            if card not in waits:
+                near[card] = max(self._after_claim(holding.taking(card), depth), near.get(card, 0))
+        return near, far
 
     def _after_claim(self, holding: Holding, depth: int) -> float:
         key = (holding.packed, holding.table_hu, depth)

@@ -15,6 +15,8 @@ from paizhuo.engine.requests import Face
 
 SHORTLIST = 4
 """How many discards a bot looks into, of those that leave it nearest to a win."""
+DEPTH = 2
+"""How many claims ahead the second look goes."""
 
 # What the race overlooks, in log-odds of a win, as fitted to simulated hands at four seats.
 LOOSE_CARD = -0.1
@@ -67,9 +69,11 @@ def first_look(view: FourColoursView) -> dict[Plan, float]:
     }
 
 
-def second_look(view: FourColoursView, plans: Iterable[Plan]) -> dict[Plan, float]:
-    """These plans' chances two claims ahead, allowing for loose cards and the order of draws."""
-    outlook, chances = Outlook(estimate(view)), {}
+def second_look(
+    view: FourColoursView, plans: Iterable[Plan], outlook: Outlook
+) -> dict[Plan, float]:
+    """These plans' chances further ahead, allowing for loose cards and the order of draws."""
+    chances = {}
     for plan in plans:
         if plan.left is None:
             chances[plan] = -1.0
@@ -77,7 +81,7 @@ def second_look(view: FourColoursView, plans: Iterable[Plan]) -> dict[Plan, floa
         shift = LOOSE_CARD * loose_cards(plan.left)
         if view.offer and view.seat is not None and plan.discard is None:
             shift += TEMPO.get((view.seat - view.offer.seat - 1) % len(view.melds), 0)
-        chance = outlook.chance(plan.left, 2)
+        chance = outlook.chance(plan.left, DEPTH)
         chances[plan] = chance / (chance + (1 - chance) * exp(-shift))
     return chances
 

@@ -10,7 +10,7 @@ from paizhuo.engine.four_colours.holding import Holding, Offer, held_claims, is_
 from paizhuo.engine.four_colours.melds import CALLS, CLAIMS, DISCARDS, PASS, WIN, Claim, Meld, Move
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules, refusal
 from paizhuo.engine.four_colours.view import FourColoursView, Phase
-from paizhuo.engine.four_colours.wants import Wants
+from paizhuo.engine.four_colours.wants import wants_of
 from paizhuo.engine.hand import Hand
 from paizhuo.engine.requests import Face
 
@@ -40,7 +40,7 @@ class Referee(Hand[Move, FourColoursView]):
             if self.opening and self.holding(seat, cards).wins(None):
                 return (Move("win", in_order(cards)), *moves)
             return moves
-        wants, card = Wants.of(tuple(cards), self.melds[seat], self.rules), ONE[offer.card]
+        wants, card = wants_of(tuple(cards), self.melds[seat], self.rules), ONE[offer.card]
         chow = card & wants.chows != 0 and offer.may_chow(seat, self.seats)
         if not (chow or card & wants.calls):
             return () if self.phase == "lay" else (PASS,)

@@ -23,12 +23,10 @@ class Wants(Struct, frozen=True):
     """Those that it has the cards to chow."""
 
     @staticmethod
-    @lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
-    def of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> "Wants":
-        holding = Holding.of(cards, table, rules)
+    def of(holding: Holding) -> "Wants":
         wins = calls = pack(holding.waits())
         chows = pairs = 0
-        packed, hu, best = holding.packed, holding.table_hu, worths(rules, 0)
+        packed, hu, best = holding.packed, holding.table_hu, worths(holding.rules, 0)
         for mask in MASKS:
             if part := packed & mask:
                 alike, mixed, single = _claimable(part)
@@ -37,6 +35,11 @@ class Wants(Struct, frozen=True):
                 chows |= mixed
                 pairs |= single
         return Wants(holding, wins, calls, chows | pairs if hu >= WINNING_HU else chows)
+
+
+@lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
+def wants_of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> Wants:
+    return Wants.of(Holding.of(cards, table, rules))
 
 
 @cache

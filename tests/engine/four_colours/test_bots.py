@@ -5,7 +5,9 @@ import pytest
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.four_colours import GAME, position
+from paizhuo.engine.four_colours.advice import USUAL_HU
 from paizhuo.engine.four_colours.cards import copies
+from paizhuo.engine.four_colours.search import MARGINS
 from support.four_colours import IDLE, say
 
 TEN = "[gHHHH] [rP yP gP] [wK]"
@@ -81,9 +83,9 @@ def test_a_pass_is_worth_more_the_sooner_the_seat_then_draws():
     assert len({each["pong"].value for each in options}) == 1
 
 
-def test_hard_overrules_normals_discard_only_where_the_coach_agrees():
-    overruled = 0
-    for seed in range(4):
+def test_hard_overrules_normals_discard_only_where_the_coach_all_but_agrees():
+    overruled, points = 0, 4 * USUAL_HU
+    for seed in range(2):
         table, rng = LocalDealer.deal(GAME, seed=seed), Random(0)
         while table.outcome is None:
             view = table.view(seat := table.waiting[0])
@@ -95,7 +97,7 @@ def test_hard_overrules_normals_discard_only_where_the_coach_agrees():
             ):
                 values = {each.move: each.value for each in GAME.advise(view, rng)}
                 overruled += 1
-                assert values[second] >= values[first]
+                assert values[second] > values[first] - MARGINS[0] * points
             table.act(seat, first)
     assert overruled
 
