@@ -62,7 +62,7 @@ class Station:
         profile = held.journal.profile
         with ExitStack() as stack:
             self._wire = Wire(
-                profile.secret, listen, lambda job: self._post(lambda: job(self.peer.links))
+                profile.secret, listen, lambda job: self._jobs.put(lambda: job(self.peer.links))
             )
             stack.callback(self._wire.stop)
             if profile.accept:
@@ -97,7 +97,7 @@ class Station:
                 if isinstance(error, Problem) and error.code == "table.error.journal-write":
                     raise
                 return
-            self._work()
+            self.peer.work()
             self._report()
             result.set_result(value)
 
@@ -120,6 +120,7 @@ class Station:
 
     def _post(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)
+        self._wire.wake()
 
     def _found(self, announcements: list[Announcement]) -> None:
         def dial() -> None:
@@ -157,13 +158,11 @@ class Station:
     def _serve(self) -> None:
         busy = True
         while not self._may_close():
-            try:
-                job = self._jobs.get(timeout=0 if busy else self._idle_seconds())
-            except queue.Empty:
-                pass
-            else:
-                job()
-            busy = self._work()
+            if not busy and self._jobs.empty():
+                self._wire.attend(self._idle_seconds(), self._jobs.empty)
+            if not self._jobs.empty():
+                self._jobs.get()()
+            busy = self.peer.work()
             now = self._wire.now()
             if now - self._reported_at >= REPORT_SECONDS or self._newly_asked():
                 self._report()
@@ -174,12 +173,6 @@ class Station:
                 if self.held.wanted:
                     raise TableError("table.error.taken-over")
         self._report()
-
-    def _work(self) -> bool:
-        self._wire.flush()  # What is to be passed on must not wait for a proof, or a bot.
-        busy = self.peer.work()
-        self._wire.flush()
-        return busy
 
     def _newly_asked(self) -> bool:
         sitting = self.peer.sitting

@@ -1,13 +1,9 @@
-"""Links over TCP, on a private reactor in a thread of its own.
+"""Links over TCP.
 
-The reactor only moves bytes. All that it receives is posted to the table's other thread, so
+The reactor only moves bytes. All that it receives is posted to the table as a job for later, so
 pings go on while a proof is checked, and a notebook's own event loop is never involved.
 """
 
-import errno
-import os
-import select
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -16,8 +12,6 @@ from typing import Any
 from twisted.internet import error
 from twisted.internet.interfaces import IHandshakeListener, IPushProducer
 from twisted.internet.protocol import ClientFactory, connectionDone
-from twisted.internet.selectreactor import SelectReactor
-from twisted.internet.threads import blockingCallFromThread
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
@@ -27,6 +21,7 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.switchboard import Switchboard
 from paizhuo.p2p.net import addresses
+from paizhuo.p2p.net.reactor import Reactor
 from paizhuo.p2p.net.tls import Credentials, peer_key
 
 PING_SECONDS = 2
@@ -67,7 +62,7 @@ class _Backlog:
 
 @implementer(IHandshakeListener)
 class _Link(Int32StringReceiver):
-    """`admit`, `send` and `close` are for the table's thread; the rest runs on the reactor's."""
+    """`admit`, `send` and `close` are for the table, and take the baton. The rest run under it."""
 
     transport: Any
 
@@ -83,16 +78,16 @@ class _Link(Int32StringReceiver):
         self._open = True
 
     def admit(self) -> None:
-        self._wire.outbox.append(self._admit)
+        with self._wire.baton:
+            self.MAX_LENGTH, self.stranger = limits.FRAME, False
 
     def send(self, data: bytes) -> None:
-        self._wire.outbox.append(partial(self.write, data))
+        with self._wire.baton:
+            self.write(data)
 
     def close(self) -> None:
-        self._wire.outbox.append(self.hang_up)
-
-    def _admit(self) -> None:
-        self.MAX_LENGTH, self.stranger = limits.FRAME, False
+        with self._wire.baton:
+            self.hang_up()
 
     def write(self, data: bytes) -> None:
         if not self._open:
@@ -160,7 +155,7 @@ class _Link(Int32StringReceiver):
         if unasked and self.paused:  # Twisted would drop the frames that it has not yet split.
             self.paused = False
             super().dataReceived(b"")
-        self._wire.closed(self)
+        self._wire.links.pop(self, None)
         if self.key:
             self._wire.post(lambda links: links.lost(self))
         elif self.dialled:
@@ -182,28 +177,6 @@ class _Factory(ClientFactory[_Link]):
         self._wire.failed(self._dialled or "", code)
 
 
-class _Reactor(SelectReactor):
-    # Twisted's timers follow the wall clock: setting it back would stop the pings.
-    seconds = staticmethod(time.monotonic)
-
-    def __init__(self) -> None:
-        super().__init__()
-        try:
-            select.select([self.waker], [], [], 0)
-        except ValueError:  # A descriptor past 1023. Twisted would drop it, and never wake.
-            self.close()
-            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE)) from None
-
-    def close(self) -> None:
-        """A reactor is made to last as long as its process, and leaves its waker open."""
-        self.waker.connectionLost(connectionDone)
-
-
-def _run_all(tasks: list[Callable[[], None]]) -> None:
-    for task in tasks:
-        task()
-
-
 class Wire:
     """The `Network` of a real peer."""
 
@@ -212,8 +185,6 @@ class Wire:
     def __init__(self, secret: bytes, listen: str, post: Post) -> None:
         self.post = post
         self.links: dict[_Link, None] = {}
-        self.outbox: list[Callable[[], None]] = []
-        """What the table's thread has asked of the links since the last `flush`."""
         self.port: int | None = None
         self.addresses: tuple[str, ...] = ()
         self.may_dial = partial(addresses.may_dial, listen)
@@ -221,17 +192,19 @@ class Wire:
         # Any, here and below, since mypy cannot see which zope interfaces a class provides.
         self._credentials: Any = Credentials(secret)
         try:
-            self._reactor: Any = _Reactor()
+            self._reactor: Any = Reactor()
         except OSError as failure:
             raise TableError("table.error.listen", address=listen, why=failure.strerror) from None
-        self._stopping = False
+        self.baton = self._reactor.baton
         self.call = self._reactor.callFromThread
-        self._thread = threading.Thread(target=self._run, name="paizhuo-wire", daemon=True)
-        self._thread.start()
+        self.wake = self._reactor.wakeUp
+        """Cut `attend` short, from any thread."""
+        self.call(self._watch)
 
     def listen(self, port: int) -> int:
         try:
-            self.port = blockingCallFromThread(self._reactor, self._open_port, port)
+            with self.baton:
+                self.port = self._open_port(port)
         except (error.CannotListenError, OSError) as failure:
             # Twisted wraps an error from `bind`, but not one from `listen`.
             why = failure if isinstance(failure, OSError) else failure.socketError
@@ -246,17 +219,20 @@ class Wire:
             self._reactor.connectTCP, *addresses.split_address(address), factory, DIAL_SECONDS
         )
 
-    def flush(self) -> None:
-        """Hand the outbox over all at once: waking the reactor costs more than a frame does."""
-        if self.outbox:
-            self.call(_run_all, self.outbox)
-            self.outbox = []
+    def attend(self, seconds: float, idle: Callable[[], bool]) -> None:
+        """Wait up to so long for news, if the table is still `idle` once it has the baton."""
+        with self.baton:
+            if idle():
+                self._reactor.turn(seconds)
 
     def stop(self) -> None:
-        """Send what is still to go, close everything, and wait for the thread to end."""
-        self.flush()
-        self.call(self._stop)
-        self._thread.join()
+        """Send what is still to go, and close everything."""
+        end = self.now() + FLUSH_SECONDS
+        with self.baton:
+            for link in list(self.links):
+                link.hang_up()
+            while self.links and (left := end - self.now()) > 0:
+                self._reactor.turn(left)
         self._reactor.close()
 
     def opened(self, link: _Link) -> None:
@@ -265,17 +241,8 @@ class Wire:
         if len(strangers) > limits.STRANGERS:
             strangers[0].abort()
 
-    def closed(self, link: _Link) -> None:
-        self.links.pop(link, None)
-        if self._stopping and not self.links:
-            self._halt()
-
     def failed(self, address: str, code: str) -> None:
         self.post(lambda links: links.unreachable(address, TableError(code, address=address)))
-
-    def _run(self) -> None:
-        self._watch()
-        self._reactor.run(installSignalHandlers=False)
 
     def _factory(self, dialled: str | None) -> TLSMemoryBIOFactory:
         inner: Any = _Factory(self, dialled)
@@ -307,14 +274,3 @@ class Wire:
             else:
                 link.write(b"")
         self._find_addresses()
-
-    def _stop(self) -> None:
-        self._stopping = True
-        self._reactor.callLater(FLUSH_SECONDS if self.links else 0, self._halt)
-        for link in list(self.links):
-            link.hang_up()
-
-    def _halt(self) -> None:
-        if self._stopping:
-            self._stopping = False
-            self._reactor.stop()

@@ -34,7 +34,6 @@ class End:
     def connected(self, link):
         self.link = link
         link.admit()
-        self.wire.flush()
 
     def received(self, link, data):
         assert not self.gone
@@ -47,13 +46,16 @@ class End:
         self.trouble = why
 
     def work_until(self, condition):
+        end = time.monotonic() + WAIT
         while not condition():
-            self.jobs.get(timeout=WAIT)(self)
+            assert time.monotonic() < end
+            self.wire.attend(0.01, self.jobs.empty)
+            if not self.jobs.empty():
+                self.jobs.get()(self)
 
     def send(self, frames):
         for frame in frames:
             self.link.send(frame)
-        self.wire.flush()
 
     def stop(self):
         if not self.stopped:
@@ -108,6 +110,33 @@ def test_a_link_that_ends_as_it_is_written_to_is_reported_lost(end):
     caller.wire.call(last_words)
     caller.work_until(lambda: caller.gone)
     assert not caller.wire.links
+
+
+def open_files():
+    return len(os.listdir("/dev/fd"))  # noqa: PTH208
+
+
+def test_stopping_just_after_dialling_leaves_no_socket_open(end):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        before, caller = open_files(), end()
+        caller.wire.dial(f"127.0.0.1:{server.getsockname()[1]}")
+        caller.stop()
+        assert open_files() <= before
+
+
+def test_a_job_posted_from_another_thread_cuts_the_wait_short(end, monkeypatch):
+    monkeypatch.setattr(wire, "PING_SECONDS", 10 * WAIT)
+    idle = end()
+    idle.wire.attend(0, idle.jobs.empty)
+    waiter = threading.Thread(target=idle.wire.attend, args=(10 * WAIT, idle.jobs.empty))
+    waiter.start()
+    eventually(idle.wire.baton.locked)
+    idle.jobs.put(print)
+    idle.wire.wake()
+    waiter.join(WAIT)
+    assert not waiter.is_alive()
+    idle.stop()
+    idle.wire.wake()  # A front end may still call a table that has closed.
 
 
 def test_pings_go_on_when_the_wall_clock_is_set_back(end, monkeypatch):
