@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from paizhuo.p2p.crypto.equations import require, times
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.p2p.crypto.group import G, Point, Q, Term, dot_secret, mul_secret
+from paizhuo.p2p.crypto.group import IDENTITY, G, Point, Q, Term, dot_secret, mul_secret, total
 from paizhuo.p2p.crypto.hashing import Context, face_point, generator, h, hs, secret
 from paizhuo.p2p.crypto.wire import pack, unpack
 
@@ -80,7 +80,7 @@ def prove_shuffle(
 
     # Commit to the order before x is known, then to the powers of x in that order.
     a = [source + 1 for source in mixed.order]
-    c_a = _commit(a, r_a)
+    c_a = _commit_places(a, r_a)
     t1, powers = _first_challenge(t0, c_a, n)
     b = [powers[source] for source in mixed.order]
     c_b = _commit(b, r_b)
@@ -189,6 +189,18 @@ def _bases(n: int) -> list[Point]:
 
 def _commit(values: Sequence[int], blind: int) -> Point:
     return dot_secret([blind, *values], _bases(len(values)))
+
+
+def _commit_places(places: Sequence[int], blind: int) -> Point:
+    """`_commit` for n values from 1 to n, in as many additions whatever their order.
+
+    Bases join a running sum from the highest value down, so one of value j is in j of the sums.
+    """
+    joining: list[list[Point]] = [[] for _ in places]
+    for i, place in enumerate(places, 1):
+        joining[-place].append(generator(i))
+    sums = accumulate(joining, lambda so_far, bases: total([so_far, *bases]), initial=IDENTITY)
+    return total([mul_secret(blind, G), *sums])
 
 
 def _minus_commitment(values: Sequence[int], blind: int) -> list[Term]:

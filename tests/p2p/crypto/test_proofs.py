@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from paizhuo.p2p.crypto import group
 from paizhuo.p2p.crypto.group import IDENTITY, G, Q, mul, total
 from paizhuo.p2p.crypto.hashing import face_point
 from paizhuo.p2p.crypto.keys import key_secret, prove_key, verify_key
@@ -98,6 +99,31 @@ def test_two_statements_in_one_step_never_share_a_nonce():
     proofs = [prove_shares(SEED, CTX, SECRET, KEY, [base]) for base in BASES]
     proofs += [prove_key(SEED, CTX, SECRET), prove_key(SEED, CTX, SECRET, G)]
     assert len({proof[33:66] for proof in proofs}) == 5
+
+
+def test_a_shuffle_makes_the_same_constant_time_calls_whatever_its_order(monkeypatch):
+    pile, lib, runs = public_pile("abcdefg", KEY), group.lib, {}
+    shuffled(SEED, CTX, KEY, pile)  # The generators are found once.
+
+    class Watched:
+        def __getattr__(self, name):
+            def call(*arguments):
+                calls.append((name, [len(each) for each in arguments if type(each) is list]))
+                return getattr(lib, name)(*arguments)
+
+            return call if name.startswith("secp256k1_") else getattr(lib, name)
+
+    monkeypatch.setattr(group, "lib", Watched())
+    for seed in (b"a" * 32, b"b" * 32, b"c" * 32):
+        calls = []
+        mixed = mix(seed, CTX, KEY, pile)
+        prove_shuffle(seed, CTX, KEY, pile, mixed)
+        runs[tuple(mixed.order)] = calls
+    first, second, third = runs.values()
+    assert first == second == third
+    made = Counter(name.removeprefix("secp256k1_") for name, _ in first)
+    assert made["ecdh"] + made["ec_pubkey_create"] == 2 * 7 + (7 * 7 + 6)
+    assert made["ec_pubkey_tweak_mul"] == 0
 
 
 def test_a_mix_shows_no_secret():
