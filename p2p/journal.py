@@ -52,6 +52,8 @@ class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"
     port: Port = 0
     lan: bool = True
     accept: bool = True
+    classroom: Count | None = None
+    """For one of a classroom's tables, its number on the board."""
     stopping: bool = False
     pledge: Succession | None = None
     """The one successor that we have signed for the table that it names."""

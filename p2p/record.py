@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 import msgspec
 
@@ -29,7 +29,6 @@ _LINE: msgspec.json.Decoder[Chartered | Signed] = msgspec.json.Decoder(Chartered
 class Report(Standing):
     """A record's standing, as far as it could be followed."""
 
-    verdict: Literal["sound", "unfinished", "misconduct", "altered"]
     problem: Event | None = None
     """For an altered record, what is wrong with which line."""
 
@@ -65,12 +64,12 @@ def verify(
     if match is None:
         return Report(verdict="altered", problem=problem or Event("table.altered.no-charter"))
     if problem:
-        return Report(**vars(match.standing()), verdict="altered", problem=problem)
+        return Report(**vars(match.standing()) | {"verdict": "altered"}, problem=problem)
     match.cut_short()
     if match.referee.conviction:
-        return Report(**vars(match.standing()), verdict="misconduct")
+        return Report(**vars(match.standing()) | {"verdict": "misconduct"})
     finished = match.referee.finished
-    return Report(**vars(match.standing()), verdict="sound" if finished else "unfinished")
+    return Report(**vars(match.standing()) | {"verdict": "sound" if finished else "unfinished"})
 
 
 def _follow(

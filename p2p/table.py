@@ -103,9 +103,14 @@ class Table:
         rules: Mapping[str, object] | None = None,
         timer: int | None = None,
         hints: bool = False,
+        classroom: int | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Open a table. With no `name` the host takes no seat, and only relays."""
+        """Open a table. With no `name` the host takes no seat, and only relays.
+
+        `classroom` is the table's number on a classroom's board. Such a table can be resumed, with
+        the same code, even if it was closed before play began.
+        """
         _check(options)
         game, bots = find_game(game), list(bots)
         terms = draw_up(game, seats, hands, rules, timer, hints)
@@ -131,6 +136,7 @@ class Table:
             terms=terms,
             sitters=tuple(sitters),
             agreed=bool(auto),
+            classroom=classroom,
             accept=options.get("accept", True),
         )
         return cls._create(profile, options, own)

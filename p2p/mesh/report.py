@@ -75,5 +75,7 @@ def _sitting(sitting: Sitting, epoch: float) -> dict[str, Any]:
         "history": chronicle.history,
         "stopping": sitting.journal.profile.stopping or any(note.stopping for note in notes),
         "absent": sitting.parting.absent,
-        "proposal": sitting.parting.proposal if sitting.seats.ours else None,
+        "proposals": tuple(
+            filter(None, [sitting.parting.proposal if sitting.seats.ours else None])
+        ),
     }

@@ -147,9 +147,9 @@ class Station:
             error = error or problem
         self._parts.close()
         # Without a charter there is nothing to come back to, unless this is only an interruption.
-        empty = self.peer.sitting is None and (
-            error is None or error.code.startswith("table.refused")
-        )
+        interrupted = error is not None and not error.code.startswith("table.refused")
+        kept = interrupted or self.held.journal.profile.classroom is not None
+        empty = self.peer.sitting is None and not kept
         finished = self.status.over and self._record is not None
         with suppress(OSError):  # A journal that cannot be deleted just stays on offer.
             self.held.release(delete=self._forget or empty or finished)
