@@ -1,6 +1,5 @@
 """The record of a match: writing it, and verifying it with the judge that played it."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ import msgspec
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES
-from paizhuo.p2p import limits
+from paizhuo.p2p import durable, limits
 from paizhuo.p2p.core.chronicle import OnHand
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
@@ -34,14 +33,10 @@ class Report(Standing):
 
 
 def write_record(match: Match, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.part")
-    with draft.open("wb") as file:
+    durable.make_folder(path.parent)
+    with durable.replacing(path) as file:  # The journal is deleted next, leaving only this.
         file.write(line(HEADER))
         file.writelines(map(line, match.transcript()))
-        file.flush()
-        os.fsync(file.fileno())  # The journal is deleted next, and this is then the only copy.
-    draft.replace(path)
 
 
 def verify(

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from paizhuo.p2p import durable
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.signing import Chartered, read_charter
 from paizhuo.p2p.home import home as default_home
@@ -80,7 +81,7 @@ class HeldJournal:
         try:
             with ExitStack() as undo:
                 if profile:
-                    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    durable.make_folder(path.parent, 0o700)
                 else:  # Before the lock: a wrong file must neither gain one nor unseat anyone.
                     with path.open("rb") as file:
                         read_header(file, HEADER)
@@ -90,7 +91,10 @@ class HeldJournal:
                 private = partial(os.open, mode=0o600)
                 self._file = open(path, "x+b" if profile else "r+b", 0, opener=private)  # noqa: SIM115
                 undo.callback(self.release, delete=profile is not None)
-                self.journal = Journal(self._file, partial(os.fsync, self._file.fileno()), profile)
+                sync = partial(durable.sync, self._file.fileno())
+                self.journal = Journal(self._file, sync, profile)
+                if profile:
+                    durable.sync_folder(path.parent)
                 undo.pop_all()
         except OSError as error:
             raise TableError("table.error.file", path=str(path), why=error.strerror) from None
