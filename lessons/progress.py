@@ -16,23 +16,27 @@ from filelock import FileLock
 from msgspec import Meta, Struct, field
 
 from paizhuo.engine import Problem
+from paizhuo.p2p import durable
 from paizhuo.p2p.home import home
 
 FORMAT = "paizhuo-progress"
 VERSION = 1
 LONGEST_NAME = 60
+LONGEST_TEXT = 200
+"""Characters in any field. A name that was typed into the file itself may pass `LONGEST_NAME`."""
 LARGEST_FILE = 1_000_000
 _SECONDS_TO_LOCK = 30
 _UNSEEN = ("Cc", "Cf", "Cs")
 
 Outcome: TypeAlias = Literal["right", "wrong", "hint", "answer"]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
+Text: TypeAlias = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 
 
 class Tally(Struct):
     """One exercise, quiz or task."""
 
-    rule: str
+    rule: Text
     right: Count = 0
     wrong: Count = 0
     hints: Count = 0
@@ -53,11 +57,11 @@ class Tally(Struct):
 
 class Progress(Struct, kw_only=True):
     format: str = FORMAT
-    version: int = VERSION
-    learner: str = field(default_factory=lambda: secrets.token_hex(8))
+    version: Count = VERSION
+    learner: Text = field(default_factory=lambda: secrets.token_hex(8))
     """Tells two learners of one name apart, and two exports of one learner as such."""
-    name: str = ""
-    items: dict[str, Tally] = {}
+    name: Text = ""
+    items: dict[Text, Tally] = {}
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
@@ -72,9 +76,15 @@ def read(path: Path) -> Progress:
     """Open a progress file, or raise a `Problem` that names it."""
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise Problem("course.error.foreign", file=str(path))
+            return _decode(file.read(LARGEST_FILE + 1), path)
+    except OSError as error:
+        raise Problem("course.error.file", file=str(path), why=error.strerror) from error
+
+
+def _decode(data: bytes, path: Path) -> Progress:
+    if len(data) > LARGEST_FILE:
+        raise Problem("course.error.foreign", file=str(path))
+    try:
         plain = json.loads(data)
         if not isinstance(plain, dict) or plain.get("format") != FORMAT:
             raise Problem("course.error.foreign", file=str(path))
@@ -82,11 +92,11 @@ def read(path: Path) -> Progress:
             raise Problem("course.error.newer", file=str(path))
         if missing := [name for name in Progress.__struct_fields__ if name not in plain]:
             raise ValueError(f"no `{missing[0]}`")
-        return msgspec.convert(plain, Progress)
-    except OSError as error:
-        raise Problem("course.error.file", file=str(path), why=error.strerror) from error
+        progress = msgspec.convert(plain, Progress)
+        progress.encode()  # JSON can spell half a character, which could never be saved again.
     except (ValueError, RecursionError) as error:
         raise Problem("course.error.damaged", file=str(path), why=str(error)[:200]) from error
+    return progress
 
 
 @dataclass(frozen=True)
@@ -127,7 +137,9 @@ class Store:
             if not self.path.exists():
                 return None
             names = (self.path.with_stem(f"{self.path.stem}-{number}") for number in count(1))
-            return self.path.rename(next(name for name in names if not name.exists()))
+            kept = self.path.rename(next(name for name in names if not os.path.lexists(name)))
+            durable.sync_folder(kept.parent)
+            return kept
 
     def _current(self) -> Progress:
         return read(self.path) if self.path.exists() else Progress()
@@ -135,7 +147,7 @@ class Store:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            durable.make_folder(self.path.parent)
             with FileLock(self.path.with_suffix(".lock"), timeout=_SECONDS_TO_LOCK):
                 yield
         except OSError as error:
@@ -147,9 +159,9 @@ class Store:
         with self._locked():
             progress = self._current()
             yield progress
-            draft = self.path.with_suffix(".new")
-            with draft.open("wb") as file:
-                file.write(progress.encode())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            data = progress.encode()
+            try:
+                _decode(data, self.path)
+            except Problem:  # Saving it would lock the learner out of all that they have done.
+                raise Problem("files.progress.too-much", file=str(self.path)) from None
+            durable.write(self.path, data)

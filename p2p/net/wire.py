@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from twisted.internet import error
+from twisted.internet import error, tcp
 from twisted.internet.interfaces import IHandshakeListener, IPushProducer
-from twisted.internet.protocol import ClientFactory, connectionDone
+from twisted.internet.protocol import ClientFactory, Factory, connectionDone
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
@@ -20,7 +20,7 @@ from zope.interface import implementer
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.switchboard import Switchboard
-from paizhuo.p2p.net import addresses
+from paizhuo.p2p.net import addresses, descriptors
 from paizhuo.p2p.net.reactor import Reactor
 from paizhuo.p2p.net.tls import Credentials, peer_key
 
@@ -99,9 +99,9 @@ class _Link(Int32StringReceiver):
                 return
         self.sendString(data)
         # Twisted would go round its loop to ask whether the socket has room. It nearly always has.
-        tcp = self.transport.transport
-        if tcp.doWrite():
-            tcp.startWriting()  # The link has ended, which the reactor must find for itself.
+        socket = self.transport.transport
+        if socket.doWrite():
+            socket.startWriting()  # The link has ended, which the reactor must find for itself.
 
     def hang_up(self) -> None:
         """Close once what was written has gone. A peer that will not take it times out."""
@@ -177,6 +177,25 @@ class _Factory(ClientFactory[_Link]):
         self._wire.failed(self._dialled or "", code)
 
 
+class _HangUp(Factory[Any]):
+    def buildProtocol(self, addr: object) -> None:
+        """With no protocol for a call, Twisted closes it."""
+
+
+class _Port(tcp.Port):
+    """Says so when it has no descriptor for a caller, whom Twisted would drop in silence."""
+
+    def doRead(self) -> None:
+        answering, self.numberAccepts = self.factory, 1
+        if not descriptors.spare(1):
+            descriptors.shortage.warning("A caller was turned away: too many files are open.")
+            self.factory = _HangUp()
+        try:
+            super().doRead()
+        finally:
+            self.factory = answering
+
+
 class Wire:
     """The `Network` of a real peer."""
 
@@ -191,6 +210,7 @@ class Wire:
         self._listen = listen
         # Any, here and below, since mypy cannot see which zope interfaces a class provides.
         self._credentials: Any = Credentials(secret)
+        descriptors.raise_limit()
         try:
             self._reactor: Any = Reactor()
         except OSError as failure:
@@ -253,7 +273,9 @@ class Wire:
         return factory
 
     def _open_port(self, port: int) -> int:
-        listening = self._reactor.listenTCP(port, self._factory(None), interface=self._listen)
+        factory: Any = self._factory(None)
+        listening: Any = _Port(port, factory, interface=self._listen, reactor=self._reactor)
+        listening.startListening()
         return int(listening.getHost().port)
 
     def _find_addresses(self) -> None:

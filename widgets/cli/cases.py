@@ -2,11 +2,14 @@
 
 import io
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from paizhuo.engine import NotationError, Problem
 from paizhuo.engine.game import tidy
 from paizhuo.widgets.cli.process import Output
+
+LONGEST_LINE = 10_000
+"""Characters in one case. A whole deck takes under 1,000."""
 
 
 def score(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> int:
@@ -49,6 +52,14 @@ def answers(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> i
     return _each_case(out, words, answer)
 
 
+def _lines() -> Iterator[str]:
+    """Standard input's lines. Of one that is too long, only enough to show that it is."""
+    while sys.stdin and (line := sys.stdin.readline(LONGEST_LINE + 1)):
+        yield line.removesuffix("\n")
+        while line and not line.endswith("\n") and len(line) > LONGEST_LINE:
+            line = sys.stdin.readline(LONGEST_LINE + 1)
+
+
 def _each_case(out: Output, words: list[str] | None, handle: Callable[[str], None]) -> int:
     if words and words != ["-"]:
         handle(" ".join(words))
@@ -58,12 +69,14 @@ def _each_case(out: Output, words: list[str] | None, handle: Callable[[str], Non
     if sys.stdin and sys.stdin.isatty():
         out.note("cli.cases.type")
     code = 0
-    for number, line in enumerate(sys.stdin or (), 1):
-        if not tidy(line):
+    for number, line in enumerate(_lines(), 1):
+        if len(line) <= LONGEST_LINE and not tidy(line):
             continue
         try:
             if "\ufffd" in line or "\0" in line:
                 raise NotationError("cli.cases.encoding")
+            if len(line) > LONGEST_LINE:
+                raise NotationError("files.long-line", most=LONGEST_LINE)
             handle(line.strip())
         except NotationError as problem:
             code = 2

@@ -7,11 +7,14 @@ from typing import Any
 from paizhuo.engine import Bot, Event, Problem
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.p2p import Table
+from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.saved import Saved, Unopenable
+from paizhuo.p2p.unfinished import Classroom
 from paizhuo.widgets.bots import load_bot
 from paizhuo.widgets.cli.attending import at_terminal, attend
 from paizhuo.widgets.cli.options import player_name
 from paizhuo.widgets.cli.process import Output
-from paizhuo.widgets.cli.unfinished import choose, unfinished
+from paizhuo.widgets.cli.unfinished import classroom_of, pick
 
 DEFAULT_BOT = "easy"
 _PACE = 0.6
@@ -62,13 +65,17 @@ def resume(
     out: Output, journal: Path | None, name: str | None, spec: str | None, **options: Any
 ) -> int:
     own = _own_bot(spec)
-    found = [] if journal else unfinished(name)
-    if found and all(saved.name is None for saved in found):
+    saved, passed_over = (classroom_of(journal) or journal, []) if journal else pick(out, name)
+    if isinstance(saved, Classroom):
         from paizhuo.widgets.cli import classroom
 
-        return classroom.reopen(out, found)
-    saved = journal or choose(out, found)
-    table = Table.resume(saved, **_manner(out, own), **options)
+        return classroom.reopen(out, saved)
+    try:
+        table = Table.resume(saved, **_manner(out, own), **options)
+    except Unreadable as cause:  # Some damage shows only as the match is played through.
+        if isinstance(saved, Saved):
+            raise Unopenable(saved.path, cause, saved.modified).problem from None
+        raise
     status = table.status
     invite = status.hosting and bool(status.addresses)
     # A journal keeps the name of a user's own bot, but not where its code is.
@@ -77,6 +84,8 @@ def resume(
         for player in status.players
         if player.local and player.bot and player.bot not in table.game.bots
     ]
+    if at_terminal(out):  # The table is drawn over what `pick` has printed.
+        notices += [Event(each.problem.code, each.problem.params) for each in passed_over]
     telling: dict[str, Any] = {"notices": notices, "invite": invite, "since": status.hand}
     return attend(out, table, auto=own is not None, **telling)
 

@@ -1,5 +1,6 @@
 """The file that a learner hands in, and making way for the next learner."""
 
+import os
 import re
 from base64 import b64encode
 from itertools import count
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Progress, Store, read
+from paizhuo.p2p import durable
 from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.board.pieces import notice
 from paizhuo.widgets.course.panel import Panel, push
@@ -15,7 +17,7 @@ from paizhuo.widgets.words import Words
 
 def _may_replace(path: Path, progress: Progress) -> bool:
     try:
-        return not path.exists() or read(path).learner == progress.learner
+        return not os.path.lexists(path) or read(path).learner == progress.learner
     except Problem:
         return False
 
@@ -26,7 +28,7 @@ def export(progress: Progress, folder: Path) -> Path:
     names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
     path = next(name for name in names if _may_replace(name, progress))
     try:
-        path.write_bytes(progress.encode())
+        durable.write(path, progress.encode())
     except OSError as error:
         raise Problem("course.error.file", file=str(path), why=error.strerror) from error
     return path

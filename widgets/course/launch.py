@@ -1,8 +1,10 @@
 """`paizhuo learn`: put the course in a folder, and open it."""
 
+import os
 from pathlib import Path
 
 from paizhuo.engine import Problem
+from paizhuo.p2p import durable
 from paizhuo.p2p.home import home
 from paizhuo.widgets import server
 from paizhuo.widgets.course.building import START, Edition
@@ -11,18 +13,10 @@ from paizhuo.widgets.words import LANGUAGES, Words, default_language
 
 def _create(path: Path, text: str) -> bool:
     """Write a file unless there is one of that name."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")
-    except FileExistsError:
+    if os.path.lexists(path):
         return False
-    try:
-        with file:
-            file.write(text.encode())
-    except BaseException:
-        # Half a file would be kept for ever as the learner's own.
-        path.unlink()
-        raise
+    durable.make_folder(path.parent)
+    durable.write(path, text.encode())  # Half a file would be kept for ever as the learner's own.
     return True
 
 

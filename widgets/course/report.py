@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cache
+from os.path import realpath
 from pathlib import Path
 
 from paizhuo.engine import Problem
@@ -20,6 +21,7 @@ from paizhuo.lessons.marks import Mark, marks
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.sources import sources
+from paizhuo.p2p import durable
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.words import Words, default_language, printable
 
@@ -45,7 +47,8 @@ def _titles(language: str) -> dict[str, str]:
 
 def _matching(folder: Path, pattern: str) -> list[Path]:
     # macOS puts a hidden `._NAME.json` beside each file on a memory stick.
-    return sorted(path for path in folder.glob("[!.]*") if fnmatch(path.name, pattern))
+    found = (path for path in folder.glob("[!.]*") if fnmatch(path.name, pattern))
+    return sorted(path for path in found if not path.is_fifo())  # To open a pipe is to wait.
 
 
 def _meant(file: Path) -> list[Path]:
@@ -106,7 +109,7 @@ def _write(output: Path, table: bytes) -> None:
     if taken:
         raise Problem("course.error.overwrite", file=str(output))
     try:
-        output.write_bytes(table)
+        durable.write(output, table)
     except OSError as error:
         raise Problem("course.error.file", file=str(output), why=error.strerror) from error
 
@@ -114,7 +117,7 @@ def _write(output: Path, table: bytes) -> None:
 def report(files: list[Path], output: Path | None, as_json: bool) -> int:
     """Merge progress files, or folders of them. Returns 1 if any had to be left out."""
     words = Words(default_language())
-    if output and output.resolve() in {file.resolve() for file in files}:
+    if output and realpath(output) in map(realpath, files):
         raise Problem("course.error.overwrite", file=str(output))
     learners, faults = _gather(files, words)
     for fault in faults:

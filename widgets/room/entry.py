@@ -8,8 +8,9 @@ from typing import Unpack
 
 from paizhuo.engine import Bot, Problem
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p.saved import Saved, saved_tables
+from paizhuo.p2p.saved import Saved
 from paizhuo.p2p.table import Options, Table
+from paizhuo.p2p.unfinished import unfinished
 from paizhuo.widgets import explain
 from paizhuo.widgets.room import preferences
 from paizhuo.widgets.room.room import Room
@@ -148,10 +149,21 @@ def resume(
 ) -> Room:
     """Go back to an unfinished table: by default, the latest."""
     with _explained(language):
-        saved = saved or next(iter(saved_tables(options.get("home"))), None)
-        if saved is None:
-            raise Problem("room.error.nothing-saved")
+        saved = saved or _latest(options.get("home"))
     return _opening(partial(Table.resume, saved), language, options)
+
+
+def _latest(home: Path | None) -> Saved:
+    """If the latest journal will not open, an older table is not what was asked for."""
+    found, unopenable = unfinished(home)
+    if unopenable and (not found or unopenable[0].modified > found[0].modified):
+        raise unopenable[0].problem
+    for each in found:
+        if isinstance(each, Saved):
+            return each
+        if each.is_lone_relay:
+            return each.first
+    raise Problem("files.classroom.in-terminal" if found else "room.error.nothing-saved")
 
 
 def replay(record: Path | str, *, seat: int | None = 0, language: str | None = None) -> Room:

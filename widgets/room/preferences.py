@@ -7,11 +7,14 @@ from typing import Literal
 
 import msgspec
 
+from paizhuo.p2p import durable
 from paizhuo.p2p.home import home
 from paizhuo.widgets.words import default_language
 
 PACES = {"slow": 1.6, "normal": 0.9, "fast": 0.4, "instant": 0.0}
 """Seconds for which each move stays on show."""
+_LONGEST = 4096
+"""Characters read from the file. Ours has about a hundred."""
 
 
 class Preferences(msgspec.Struct):
@@ -29,8 +32,9 @@ def _path() -> Path:
 
 def load() -> Preferences:
     try:
-        return msgspec.json.decode(_path().read_text("utf-8-sig"), type=Preferences)
-    except (OSError, UnicodeError, msgspec.DecodeError):
+        with _path().open(encoding="utf-8-sig") as file:
+            return msgspec.json.decode(file.read(_LONGEST), type=Preferences)
+    except (OSError, UnicodeError, RecursionError, msgspec.DecodeError):
         return Preferences()
 
 
@@ -41,5 +45,5 @@ def language() -> str:
 
 def remember(**changes: object) -> None:
     with suppress(OSError):
-        _path().parent.mkdir(parents=True, exist_ok=True)
-        _path().write_bytes(msgspec.json.encode(msgspec.structs.replace(load(), **changes)))
+        durable.make_folder(_path().parent)
+        durable.write(_path(), msgspec.json.encode(msgspec.structs.replace(load(), **changes)))

@@ -1,7 +1,8 @@
 """Choosing a record to replay."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,14 @@ def _title(words: Words, path: Path) -> str:
     return game_title(words, next(filter(path.stem.startswith, GAMES), path.stem))
 
 
+def _saved() -> Iterator[tuple[float, Path]]:
+    """Each record with its time. A link that leads nowhere is none, and nor is a folder."""
+    for path in (home() / "records").glob("*.jsonl"):
+        with suppress(OSError):
+            if path.is_file():
+                yield path.stat().st_mtime, path
+
+
 def _read_upload(content: bytes) -> Recording:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "record.jsonl"
@@ -37,8 +46,7 @@ def _read_upload(content: bytes) -> Recording:
 class Records(Screen):
     def __init__(self, room: "Room") -> None:
         super().__init__(room)
-        saved = [(path.stat().st_mtime, path) for path in (home() / "records").glob("*.jsonl")]
-        self._latest = sorted(saved, reverse=True)[:LISTED]
+        self._latest = sorted(_saved(), reverse=True)[:LISTED]
         self._upload = bytearray()
 
     def title(self) -> str:

@@ -1,8 +1,10 @@
 """What other threads hand to the one that runs the terminal: statuses, and typed lines."""
 
+import io
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,21 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 10_000
 _TICK = 0.25
 """Seconds in one wait. On Windows, Ctrl-C does not interrupt a wait."""
+
+
+def _lines(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """Each line once. One that is too long is cut and marked, so that no part of it is obeyed."""
+    line = b""
+    while chunk := read(1 << 16):
+        for piece in io.BytesIO(chunk):
+            line += piece
+            if len(line) > _LONGEST_LINE:
+                line = line[:_LONGEST_LINE] + "…".encode()
+            if piece.endswith(b"\n"):
+                yield line
+                line = b""
+    if line:
+        yield line
 
 
 class Inbox:
@@ -70,7 +87,7 @@ class Inbox:
             suppress(OSError, AttributeError),
             open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin,
         ):
-            while line := stdin.readline(_LONGEST_LINE):
+            for line in _lines(stdin.read):
                 self.put_line(line.decode("utf-8-sig", "replace"))
                 with self._changed:
                     self._changed.wait_for(lambda: not self.lines)

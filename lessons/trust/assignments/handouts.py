@@ -1,13 +1,15 @@
 """Assignment 4 for a class: a file for each student, and the teacher's answers."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from paizhuo.lessons.trust.assignments.club import Lie, Record, case_for, student_id
-from paizhuo.p2p.lines import Header, read_header
+from paizhuo.p2p import durable
+from paizhuo.p2p.lines import Header, lines, read_header
 
 _HEADER = Header("paizhuo-club", 1)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -32,15 +34,16 @@ def hand_out(folder: Path | str, students: Iterable[str | int], secret: str) -> 
     records, answers = Path(folder) / "records", Path(folder) / "answers.csv"
     if answers.exists():
         raise FileExistsError(f"{answers} holds an earlier class's answers: use another folder")
-    records.mkdir(parents=True, exist_ok=True)
-    with answers.open("w", encoding="utf-8-sig", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["file", *Lie._fields])
-        for name, student in files.items():
-            record, lie = case_for(student, secret)
-            lines = [{"format": _HEADER.format, "version": _HEADER.version}, *record]
-            (records / name).write_text("".join(f"{json.dumps(x)}\n" for x in lines), "utf-8")
-            table.writerow([name, *lie])
+    durable.make_folder(records)
+    table = csv.writer(text := io.StringIO())
+    table.writerow(["file", *Lie._fields])
+    for name, student in files.items():
+        record, lie = case_for(student, secret)
+        entries = [{"format": _HEADER.format, "version": _HEADER.version}, *record]
+        durable.write(records / name, "".join(f"{json.dumps(x)}\n" for x in entries).encode())
+        table.writerow([name, *lie])
+    # Last, so that a run which failed can be repeated in the same folder.
+    durable.write(answers, text.getvalue().encode("utf-8-sig"))
     return answers
 
 
@@ -48,4 +51,4 @@ def load(path: Path | str) -> Record:
     """A record that `hand_out` wrote."""
     with Path(path).open("rb") as file:
         read_header(file, _HEADER)
-        return [json.loads(line) for line in file if line.strip()]
+        return [json.loads(line) for line in lines(file) if line.strip()]

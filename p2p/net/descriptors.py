@@ -1,0 +1,40 @@
+"""How many more files and sockets this process can open."""
+
+import logging
+import os
+import sys
+from contextlib import ExitStack, suppress
+
+CEILING = 1024
+"""`select`, on which the reactor waits, takes no descriptor of this number or above."""
+RESERVE = 8
+"""Kept back from callers, so that a table can always write its record."""
+
+shortage = logging.getLogger("paizhuo.descriptors")
+"""Gets a warning for each caller who is turned away for want of a descriptor."""
+
+
+def raise_limit() -> None:
+    """Lift the soft limit, which is 256 on macOS, to the ceiling or as near as is allowed."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = CEILING if hard == resource.RLIM_INFINITY else min(hard, CEILING)
+        if 0 <= soft < most:
+            with suppress(OSError, ValueError):  # `spare` then counts what there is.
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+def spare(wanted: int) -> int:
+    """How many of `wanted` descriptors are free beyond the reserve, found by opening them."""
+    if sys.platform == "win32":  # Its sockets are not descriptors, and have no such limit.
+        return wanted
+    free = 0
+    with ExitStack() as stack, suppress(OSError):
+        while free < wanted + RESERVE:
+            stack.callback(os.close, descriptor := os.open(os.devnull, os.O_RDONLY))
+            if descriptor >= CEILING:
+                break
+            free += 1
+    return max(0, free - RESERVE)
