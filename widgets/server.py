@@ -7,11 +7,9 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-import webbrowser
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -19,6 +17,7 @@ from urllib.parse import quote
 from paizhuo.engine import Problem
 from paizhuo.p2p.home import home
 from paizhuo.p2p.net.addresses import LOOPBACK
+from paizhuo.widgets.redirect import in_browser
 from paizhuo.widgets.words import Words, default_language
 
 _NEWS = "@jupyterlab/apputils-extension:announcements"
@@ -125,14 +124,10 @@ def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
     try:
         with starting as server:
             print(Words(default_language())("room.serving"), server.address(), sep="\n", flush=True)
-            if browser:
-                # A text browser would keep this thread, and with it the way out.
-                opening = threading.Thread(target=webbrowser.open, args=[server.address()])
-                opening.daemon = True
-                opening.start()
-            # Windows cannot interrupt a plain wait.
-            while server.process.poll() is None:
-                time.sleep(0.2)
+            with in_browser(server.address()) if browser else nullcontext():
+                # Windows cannot interrupt a plain wait.
+                while server.process.poll() is None:
+                    time.sleep(0.2)
             return 1 if server.process.returncode else 0
     except KeyboardInterrupt:
         return 0
