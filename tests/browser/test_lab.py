@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from support.browser import control, menu, press, run_all, wait_for_kernel
+from support.browser import control, menu, press, run_all, settled, wait_for_kernel
 from support.clicks import choose, play_to_the_end
 
 CELL = "from paizhuo.widgets import lobby\nroom = lobby()\nroom.pace = 0\nroom"
@@ -21,6 +21,7 @@ def meet(ann, bo, game, seats, bots):
     control(bo, "name").fill(MARKUP)
     control(bo, "address").fill(ann.locator(".pz-address").inner_text())
     control(bo, "code").fill(code)
+    settled(bo.locator(".pz-frame [type=submit]")).wait_for()
     control(bo, "code").press("Enter")
     press(bo, "agree")
     press(ann, "agree")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from paizhuo.engine import five_elements, four_colours
 from paizhuo.widgets import Board, Room
-from support.browser import control
+from support.browser import control, settled
 
 PAGE = """<style>body {{ margin: 0 }} {css}</style><div></div><script type="module">
   const {{ default: widget }} = await import(URL.createObjectURL(
@@ -102,12 +102,12 @@ def test_a_move_by_touch_on_named_controls_flies_from_its_seat(new_page):
     expect(page.locator(".pz-hand .pz-face-taiji")).to_have_css(
         "background-image", re.compile("png")
     )
-    page.get_by_role("button", name="taiji").tap()
+    settled(page.get_by_role("button", name="taiji")).tap()
     expect(control(page, "card:taiji")).to_have_attribute("aria-pressed", "true")
     play = page.get_by_role("button", name="Play taiji")
     assert play.bounding_box()["height"] >= 44
     page.evaluate("flown = []; Element.prototype.animate = function () { flown.push(this) }; 0")
-    play.tap()
+    settled(play).tap()
     expect(play).to_have_count(0)
     assert page.evaluate("flown.map((card) => [card.title, card.dataset.from])") == [
         ["taiji", "seat-0"]

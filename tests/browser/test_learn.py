@@ -9,10 +9,12 @@ from playwright.sync_api import expect
 from paizhuo.lessons.progress import Tally, read
 from support.browser import (  # noqa: F401
     chromium,
+    click,
     control,
     lab_settings,
     new_page,
     press,
+    settled,
     wait_for_kernel,
 )
 
@@ -36,6 +38,7 @@ def test_a_newcomer_does_the_first_exercise(new_page, tmp_path):  # noqa: F811
             wait_for_kernel(page)
             welcome = run_cell(page, "course.begin")
             control(welcome, "name").press_sequentially("Mimi")
+            settled(welcome.locator("[type=submit]")).wait_for()
             page.keyboard.press("Enter")
             expect(welcome).to_contain_text("Ready, Mimi.")
             run_cell(page, "course.overview").get_by_role("link", name="The wheel of five").click()
@@ -59,7 +62,7 @@ def test_a_newcomer_does_the_first_exercise(new_page, tmp_path):  # noqa: F811
             hand_in = run_cell(page, "course.hand_in")
             press(hand_in, "export")
             with page.expect_download() as download:
-                hand_in.get_by_role("link", name="Download the file").click()
+                click(hand_in.get_by_role("link", name="Download the file"))
             progress = read(download.value.path())
         finally:
             learn.terminate()

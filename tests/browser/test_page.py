@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import control, lab_settings, press
+from support.browser import control, lab_settings, press, settled
 from support.clicks import choose, play_to_the_end
 from support.room import until
 
@@ -30,6 +30,7 @@ def command(chromium, tmp_path):
 
 def by_keyboard(page, name):
     """Reach a card by the arrow keys, and a button by its own key."""
+    settled(control(page, name)).wait_for()
     if name.startswith("move:"):
         page.keyboard.press(control(page, name).get_attribute("aria-keyshortcuts"))
         return
@@ -62,12 +63,12 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     press(page, "deal")
     # One time in 250 the bot goes out before the player has had a turn.
     asked = page.locator(".pz-asked")
-    settled = asked.or_(control(page, "scores"))
-    settled.wait_for()
+    dealt = asked.or_(control(page, "scores"))
+    dealt.wait_for()
     while not asked.count():
         press(page, "scores")
         press(page, "again")
-        settled.wait_for()
+        dealt.wait_for()
     table = page.locator(".pz-hand, .pz-fingerprint").all_inner_texts()
     page.reload()
     asked.wait_for()
@@ -79,8 +80,10 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     press(page, "bots")
     press(page, "game:four-colours")
     choose(page, hands="1")
+    settled(control(page, "deal")).wait_for()
     control(page, "name").press("Enter")
     play_to_the_end(page, press=by_keyboard)
+    settled(control(page, "scores")).wait_for()
     page.keyboard.press("n")
     expect(page.get_by_text("Every player has signed these scores.")).to_be_visible()
 

@@ -6,6 +6,9 @@ Import the fixtures `chromium`, `lab` and `new_page` in a conftest.py, as tests/
         page = lab.run(new_page(), "from paizhuo.widgets import lobby", "lobby()")
         press(page, "bots")
 
+A control that has just appeared takes no press. `press` and `click` wait for that; before a key or
+a tap, wait for `settled(control(page, name))`.
+
 Every page fails its test if it asks for anything beyond loopback, or if our script throws.
 """
 
@@ -19,18 +22,21 @@ from paizhuo.p2p.net.addresses import LOOPBACK
 from paizhuo.widgets.bench.browser import (
     MISSING,
     Lab,
+    click,
     control,
     lab_settings,
     launch,
     menu,
     open_lab,
     run_all,
+    settled,
     wait_for_kernel,
 )
 
 __all__ = [
     "Lab",
     "chromium",
+    "click",
     "control",
     "lab",
     "lab_settings",
@@ -40,6 +46,7 @@ __all__ = [
     "open_lab",
     "press",
     "run_all",
+    "settled",
     "wait_for_kernel",
 ]
 
@@ -98,4 +105,4 @@ def lab(chromium, tmp_path_factory):
 
 
 def press(scope, name):
-    control(scope, name).click()
+    click(control(scope, name))

@@ -3,7 +3,7 @@
 import time
 
 from paizhuo.widgets.bench.browser import NEXT_CONTROL
-from support.browser import TIMEOUT, control
+from support.browser import TIMEOUT, control, press
 
 _PRESSED = """(name) => {
   const control = document.querySelector(`[data-do="${name}"]`);
@@ -11,11 +11,7 @@ _PRESSED = """(name) => {
 }"""
 
 
-def click(page, name):
-    control(page, name).click()
-
-
-def play_to_the_end(*pages, press=click):
+def play_to_the_end(*pages, press=press):
     """Press for whoever must move, until every page offers the final scores. Counts the presses."""
     deadline, presses = time.monotonic() + 5 * TIMEOUT / 1000, dict.fromkeys(pages, 0)
     while not all(control(page, "scores").count() for page in pages):

@@ -27,6 +27,12 @@ def press(widget, name, *value):
     until(pressed)
 
 
+def click_on(widget, name):
+    """The message that a page sends for a click on this button, as it was last drawn."""
+    [node] = [n for n in widget._shown.walk() if n.attributes.get("data-do") == name]
+    return {"do": name, "since": node.attributes["data-since"]}
+
+
 def fill(widget, **fields):
     for name, value in fields.items():
         press(widget, name, value)

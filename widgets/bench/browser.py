@@ -27,6 +27,8 @@ _QUIET = [
     f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 ]
 _numbers = itertools.count()
+_NOTE_CLICK = """() => addEventListener(
+  "click", (click) => (window.lastClick = click), { capture: true, once: true })"""
 
 NEXT_CONTROL = """() => {
   const all = (selector) => [...document.querySelectorAll(`.pz-asked ${selector}`)];
@@ -101,3 +103,17 @@ def run_all(page: Page) -> None:
 def control(scope: Page | Locator, name: str) -> Locator:
     """The control that `Board.press` knows by this name."""
     return scope.locator(f'[data-do="{name}"]')
+
+
+def settled(target: Locator) -> Locator:
+    """The same control, once it has been on show for long enough to take a press."""
+    return target.and_(target.page.locator(":not([data-settling])"))
+
+
+def click(target: Locator) -> None:
+    """Click a control once it has settled, and again if it changed just then and refused."""
+    while True:
+        target.page.evaluate(_NOTE_CLICK)
+        settled(target).click()
+        if not target.page.evaluate("window.lastClick.defaultPrevented"):
+            return

@@ -71,7 +71,7 @@ class Repaint:
 
 
 def _timed(page: Page, target: Locator) -> float:
-    target.click()
+    browser.click(target)
     return float(page.evaluate("window.painted"))
 
 

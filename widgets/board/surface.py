@@ -4,10 +4,11 @@ Scenes travel as messages and never as widget state, so a saved notebook holds n
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.resources import files
+from itertools import count
 from typing import Any
 
 import anywidget
@@ -37,8 +38,21 @@ def _controls(scene: Node) -> dict[str, Node]:
     }
 
 
+def _meanings(node: Node, within: tuple[str, ...] = ()) -> Iterator[tuple[Node, Hashable]]:
+    """Each button that can be pressed, and all that tells it from another of the same name."""
+    attributes = node.attributes
+    if "data-key" in attributes:
+        within = (*within, attributes["data-key"])
+    if node.tag == "button" and node.action and "disabled" not in attributes:
+        # Within one turn a card is the same card, however it is marked.
+        yield node, (within, attributes["data-do"], attributes.get("data-turn") or node.text)
+    for child in node.children:
+        if isinstance(child, Node) and "inert" not in child.attributes:
+            yield from _meanings(child, within)
+
+
 class Surface(anywidget.AnyWidget):
-    _esm = static(__package__, "surface.js")
+    _esm = static(__package__, "presses.js", "surface.js")
     _css = STYLE + art.stylesheet(art.faces())
 
     language = traitlets.Enum(list(LANGUAGES), default_value="en")
@@ -50,6 +64,8 @@ class Surface(anywidget.AnyWidget):
         self._shown: Node | None = None
         """The scene that the page has, once a page has asked for one."""
         self._sent: dict[str, Any] = {}
+        self._drawings = count()
+        self._since: dict[Hashable, str] = {}
         super().__init__(language=language or default_language(), theme=theme, large=large)
         self.layout.width = "100%"
         self.on_msg(self._receive)
@@ -118,10 +134,17 @@ class Surface(anywidget.AnyWidget):
             if self._shown is None or self.comm is None:
                 return
             self._shown = self._scene()
+            self._date_buttons(self._shown)
             message = {"scene": self._shown.plain(), "theme": self.theme}
             if message != self._sent:
                 self._sent = message
                 self.send(message)
+
+    def _date_buttons(self, scene: Node) -> None:
+        """Give each button, as `data-since`, the drawing since which it has meant the same."""
+        now, before, self._since = str(next(self._drawings)), self._since, {}
+        for node, meaning in _meanings(scene):
+            node.attributes["data-since"] = self._since[meaning] = before.get(meaning, now)
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         with self._lock:
@@ -131,8 +154,8 @@ class Surface(anywidget.AnyWidget):
                 return
             sent, node = self._sent, _controls(self._shown or h("div")).get(message["do"])
             try:
-                # A click that was aimed at an earlier turn must not land on this one.
-                if node and node.attributes.get("data-turn") == message.get("turn"):
+                # A click that was aimed at an earlier button of this name must not land on this.
+                if node and node.attributes.get("data-since") == message.get("since"):
                     self._run(node, (message["value"], *buffers) if "value" in message else ())
             finally:
                 if self._sent is sent:

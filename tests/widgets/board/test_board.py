@@ -9,7 +9,7 @@ from paizhuo.engine import LocalDealer, NotationError, Problem, five_elements, f
 from paizhuo.engine.games import GAMES
 from paizhuo.widgets import Board, draw, explain
 from paizhuo.widgets.board import art
-from support.room import faces, nodes
+from support.room import click_on, faces, nodes
 
 NAMES = "甲乙丙丁戊己庚辛壬癸"
 
@@ -239,7 +239,7 @@ def test_a_click_meant_for_an_earlier_turn_is_dropped():
     dealer = five_elements.position(["wood water", "wood water"], "metal")
     board, made = seated(dealer, "five-elements")
     board._receive(None, {"hello": True}, [])
-    click = {"do": "move:draw", "turn": nodes(board, "choice")[0].attributes["data-turn"]}
+    click = click_on(board, "move:draw")
     board._receive(None, click, [])
     dealer.act(1, five_elements.DRAW)
     board.show(dealer.view(0))

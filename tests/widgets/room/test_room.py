@@ -8,7 +8,7 @@ from paizhuo.p2p import Table, saved_tables, verify
 from paizhuo.p2p.core import messages
 from paizhuo.p2p.dishonest import CheatingTable
 from paizhuo.widgets.words import Words
-from support.room import faces, fill, move, nodes, play_hand, press, until
+from support.room import click_on, faces, fill, move, nodes, play_hand, press, until
 
 
 def hosted(game="five-elements", **terms):
@@ -87,7 +87,7 @@ def test_a_fault_of_our_own_is_shown_and_the_page_is_answered(new_room, monkeypa
     room._receive(None, {"hello": True}, [])
     for answers in 2, 3:  # The second time, the scene is the same.
         with pytest.raises(ZeroDivisionError):
-            room._receive(None, {"do": "replay"}, [])
+            room._receive(None, click_on(room, "replay"), [])
         assert len(sent) == answers
     assert "ZeroDivisionError" in nodes(room, "wrong")[0].text
 
@@ -100,7 +100,7 @@ def test_a_move_is_drawn_once(new_room):
         turn, scene = str(room._live._stage.turn), room._scene
         room._receive(None, {"hello": True}, [])
         room._scene = lambda: scenes.append(scene()) or scenes[-1]
-        room._receive(None, {"do": "move:draw", "turn": turn}, [])
+        room._receive(None, click_on(room, "move:draw"), [])
         assert len(scenes) == 1 and str(room._live._stage.turn) != turn
 
 

@@ -1,5 +1,6 @@
 // Shows the scenes that the kernel sends, and tells it what was pressed. It knows no rule.
 // A scene is [tag, attributes, children], in which text is only ever a text node.
+// `presses.js` is put before this file, in one module.
 
 const SVG = "http://www.w3.org/2000/svg";
 const CHUNK = 1 << 20;
@@ -145,13 +146,14 @@ function render({ model, el, signal }) {
   let emptyTicks = 0;
   let linked = true;
   let fieldNext;
+  const guarded = guardPresses(frame, signal);
 
   const send = (message, buffers) => {
     askedAt ??= performance.now();
     model.send(message, undefined, buffers);
   };
   const act = (control, more, buffers) =>
-    send({ do: control.dataset.do, turn: control.dataset.turn, ...more }, buffers);
+    send({ do: control.dataset.do, since: control.dataset.since, ...more }, buffers);
 
   function tick() {
     const shade = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
@@ -171,10 +173,14 @@ function render({ model, el, signal }) {
     }
   }
 
-  function draw(message) {
+  function receive(message) {
     askedAt = null;
     dead = false;
-    if (!message.scene) return tick();
+    if (message.scene) guarded(() => draw(message));
+    else tick();
+  }
+
+  function draw(message) {
     const focused = frame.contains(document.activeElement) && document.activeElement;
     const logs = [...frame.querySelectorAll("[role=log]")];
     const scrolledBack = logs.filter((log) => log.scrollHeight - log.scrollTop - log.clientHeight > 40);
@@ -231,7 +237,7 @@ function render({ model, el, signal }) {
 
   addEventListener("resize", () => fit(frame), { signal });
 
-  model.on("msg:custom", draw);
+  model.on("msg:custom", receive);
   // A restarted kernel has forgotten this widget, though the page still shows it.
   model.on("comm_live_update", () => (dead = true));
   const timer = setInterval(tick, 500);
