@@ -117,10 +117,11 @@ class Home(Screen):
     def _stuck(self, journal: Unopenable) -> Node:
         title = self.words("files.journal.title")
         about = self.words("files.journal.about", path=str(journal.path), why=journal.cause)
-        return self._row(journal.path, title, about, partial(self._offer_aside, journal))
+        give_up = partial(self._offer_aside, journal)
+        return self._row(journal.path, title, h("span", "path", about), give_up)
 
     def _row(
-        self, path: Path, title: str, about: str, give_up: Callable[[], None], *more: Node
+        self, path: Path, title: str, about: Child, give_up: Callable[[], None], *more: Node
     ) -> Node:
         text = h("div", "", h("strong", "", title), h("p", "quiet", about))
         return h("li", "", text, self.button(f"forget:{path.stem}", give_up, "danger"), more)
