@@ -39,6 +39,12 @@ class HouseRule:
     name: str
     choices: tuple[str, ...] | range
     default: str | Callable[[Settings], str]
+    original: str | None = None
+    """How the game was played before it had this rule, if that is not the default.
+
+    A match that began then does not list the rule. So when a rule's default changes, the first
+    default moves here.
+    """
 
     def read(self, value: object) -> str:
         text = tidy(str(value))
@@ -77,6 +83,8 @@ class Game(Generic[M, V]):
     """By name, weakest first."""
     advise: Callable[[V, Random], Sequence[Advice[M]]] | None = None
     """Every legal move of a view, best first."""
+    earlier: tuple["Game[Any, Any]", ...] = ()
+    """The game at each of its earlier versions, so that their records and journals still open."""
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -94,6 +102,14 @@ class Game(Generic[M, V]):
         if given:
             raise NotationError("engine.unknown-rule", name=min(given), choices=tuple(settings))
         return settings
+
+    def at_version(self, version: int) -> "Game[Any, Any] | None":
+        return next((game for game in (self, *self.earlier) if game.version == version), None)
+
+    def recorded_settings(self, listed: Settings) -> dict[str, str]:
+        """Every house rule's value in a match that may be older than some of the rules."""
+        originals = {r.name: r.original for r in self.house_rules if r.original is not None}
+        return self.settings({**originals, **listed})
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:

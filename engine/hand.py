@@ -1,12 +1,13 @@
 """One hand of any game: the public state, and the ways it calls on its dealer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import itemgetter
+from random import Random
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from paizhuo.engine.errors import Refusal
 from paizhuo.engine.requests import (
@@ -113,12 +114,20 @@ class View(Struct, Generic[M], frozen=True, dict=True):
 V = TypeVar("V", bound=View[Any])
 
 
+def split_evenly(points: int, seats: Sequence[int]) -> dict[int, int]:
+    """Each seat's share of some points. What does not divide goes to the first seats, one each."""
+    return {seat: len(range(place, points, len(seats))) for place, seat in enumerate(seats)}
+
+
 class Hand(ABC, Generic[M, V]):
     """The rules of a hand, over public state only.
 
     Hidden faces stay with the dealer and come in as arguments, so every peer, spectator and
     verifier holds an equal `Hand`, and a view cannot leak what its caller did not supply.
     """
+
+    absent_word: M | None = None
+    """The sealed move of a seat that has gone, such as a pass. None if the hand needs its word."""
 
     def __init__(self, seats: int) -> None:
         self.seats = seats
@@ -167,6 +176,15 @@ class Hand(ABC, Generic[M, V]):
     def carry(self) -> Any:
         """What the next hand needs to know of this one, such as who deals."""
         return None
+
+    @property
+    def decided(self) -> bool:
+        """Whether the hand can be scored although `play` has not finished, should someone go."""
+        return False
+
+    def forfeit(self, absent: Collection[int], rest: Sequence[int]) -> tuple[int, ...]:
+        """Each seat's points when the `rest` give up this hand because the `absent` have gone."""
+        return (0,) * self.seats
 
     # What `play` calls.
 
@@ -252,43 +270,30 @@ class Hand(ABC, Generic[M, V]):
         """`View.sight` for a viewer who knows this much."""
         return Sight(tuple(self.held), {**known}, self.exposed, self.outcome)
 
-    def lay(self, seat: int, move: M, known: Known) -> list[Slot]:
+    def lay(self, seat: int, move: M, known: Known, rng: Random | None = None) -> list[Slot]:
         """Check a move against the seat's hand, and pick the slots that it would lay."""
-        return self.pick(seat, move, self.faces(self.held[seat], known))
+        return self.pick(seat, move, self.faces(self.held[seat], known), rng)
 
-    def pick(self, seat: int, move: M, cards: Sequence[Face]) -> list[Slot]:
-        """`lay`, for a caller who has the faces of the seat's slots already."""
-        held, exposed = self.held[seat], self.exposed
+    def pick(
+        self, seat: int, move: M, cards: Sequence[Face], rng: Random | None = None
+    ) -> list[Slot]:
+        """`lay`, for a caller who has the faces of the seat's slots already.
+
+        Where others will see the slots, `rng` must be a secret one. If a seat always laid its first
+        wood, they would know that every slot before it was no wood.
+        """
         slots: list[Slot] = []
         for face in move.cards:
+            held = zip(self.held[seat], cards, strict=True)
+            copies = [slot for slot, card in held if card == face and slot not in slots]
+            if not copies:
+                raise self.not_held(face)
             # Of two copies, laying the one that all have seen gives less away.
-            for slot in reversed(exposed):
-                if exposed[slot] == face and slot in held and slot not in slots:
-                    break
-            else:
-                try:
-                    place = cards.index(face)
-                    while (slot := held[place]) in slots:
-                        place = cards.index(face, place + 1)
-                except ValueError:
-                    raise self.not_held(face) from None
-            slots.append(slot)
+            copies = [slot for slot in copies if slot in self.exposed][-1:] or copies
+            slots.append(rng.choice(copies) if rng else copies[0])
         self.check(seat, move, cards)
         return slots
 
     @abstractmethod
     def not_held(self, face: Face) -> Refusal:
         """The refusal of a move that lays more of `face` than the hand holds."""
-
-    def settle(self, cards: Revealed) -> Outcome:
-        """The outcome, in which a seat that was not audited gains nothing."""
-        outcome = self.score(cards)
-        scores = tuple(
-            min(score, 0) if shown is None else score
-            for score, shown in zip(outcome.scores, cards, strict=True)
-        )
-        return structs.replace(outcome, scores=scores)
-
-    def finish(self, cards: Revealed) -> Outcome:
-        self.outcome = self.settle(cards)
-        return self.outcome

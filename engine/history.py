@@ -5,19 +5,27 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from paizhuo.engine.errors import Refusal
-from paizhuo.engine.hand import Event, Hand, Known, M, Revealed, V
+from paizhuo.engine.hand import Event, Hand, Known, M, Outcome, Revealed, V
 from paizhuo.engine.requests import Choose, Deal, Declare, Face, Request, Sealed, Slot, movers
 
 
 class Playthrough(Generic[M, V]):
     """A hand under way. `request` is what it waits for, and None after the last move."""
 
-    def __init__(self, start: Callable[[], Hand[M, V]]) -> None:
+    def __init__(self, start: Callable[[], Hand[M, V]], answers: Iterable[Any] = ()) -> None:
+        """Start a hand, and give it these answers."""
         self.start = start
         self.hand = start()
         self.answers: list[Any] = []
         self._flow = self.hand.play()
         self.request: Request | None = next(self._flow, None)
+        for answer in answers:
+            self.answer(answer)
+
+    @property
+    def decided(self) -> bool:
+        """Whether the hand can be scored as it stands."""
+        return self.request is None or self.hand.decided
 
     def answer(self, answer: Any) -> None:
         self.answers.append(answer)
@@ -64,8 +72,13 @@ class History(Generic[M, V]):
     answers: Sequence[Any]
     faces: Known = field(repr=False)
     """Every face that has come out, up to and including the reveal."""
-    revealed: Revealed | None = None
-    """What the hand was scored on, unless it never was."""
+    outcome: Outcome | None = None
+    """How the hand was scored, unless it never was."""
+
+    @property
+    def revealed(self) -> Revealed | None:
+        """The cards that the hand was scored on."""
+        return self.outcome.cards if self.outcome else None
 
     def moments(self, seat: int | None = None, *, open: bool = False) -> Iterator[Moment[M, V]]:
         """Step through the hand as a seat or a spectator saw it, or with all cards `open`.
@@ -96,8 +109,7 @@ class History(Generic[M, V]):
                 if viewer == seat:
                     known.update({slot: self.faces[slot] for slot in slots if slot in self.faces})
             run.answer(answer)
-        if self.revealed is not None:
-            hand.finish(self.revealed)
+        hand.outcome = self.outcome
         yield moment(len(self.answers), None)
 
     def audit(self, seat: int) -> Lie | None:

@@ -94,8 +94,7 @@ class LocalDealer(Generic[M, V]):
 
     @property
     def history(self) -> History[M, V]:
-        revealed = self.outcome.cards if self.outcome else None
-        return History(self._run.start, tuple(self._run.answers), dict(self._faces), revealed)
+        return History(self._run.start, tuple(self._run.answers), dict(self._faces), self.outcome)
 
     def cards(self, seat: int) -> list[Face]:
         return self.hand.faces(self.hand.held[seat], self._faces)
@@ -166,7 +165,7 @@ class LocalDealer(Generic[M, V]):
                 return
             elif request is None:
                 self.waiting = ()
-                hand.finish([tuple(self.cards(seat)) for seat in range(hand.seats)])
+                hand.outcome = hand.score([tuple(self.cards(seat)) for seat in range(hand.seats)])
                 return
             elif type(request) is Open:
                 run.answer([self._faces[slot] for slot in request.slots])

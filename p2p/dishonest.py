@@ -22,7 +22,7 @@ class CheatingSitting(Sitting):
         return super().may_speak and (referee.step, len(referee.heard)) != self._silent_at
 
     def speak(self, turn: Turn, choice: Any) -> None:
-        seat = turn.me.seat
+        seat = turn.seat
         if seat != self.seats.ours[0]:
             super().speak(turn, choice)
             return

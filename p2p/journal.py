@@ -14,10 +14,11 @@ from msgspec.structs import replace
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Strict, Succession, Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
-from paizhuo.p2p.core.signing import Chartered, Signed, decode
+from paizhuo.p2p.core.messages import Desertion
+from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
 from paizhuo.p2p.lines import Header, line, read_header
 
-HEADER = Header("paizhuo-journal", 1)
+HEADER = Header("paizhuo-journal", 2)
 Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
@@ -31,6 +32,14 @@ class Sitter(Strict, frozen=True):
 class Contact(Strict, frozen=True):
     key: Key
     addresses: tuple[str, ...]
+
+
+class Pledge(Strict, frozen=True):
+    """A succession that a peer has signed."""
+
+    after: Succession
+    signatures: Annotated[tuple[tuple[Key, Signature], ...], Meta(max_length=limits.SEATS)]
+    """On its charter: the peer's own, and that of each player whom it gives a seat back."""
 
 
 class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"):
@@ -54,9 +63,22 @@ class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"
     accept: bool = True
     classroom: Count | None = None
     """For one of a classroom's tables, its number on the board."""
+    starts: Count = 0
+    """How many times the match has been resumed, so that new notes outnumber all the old."""
     stopping: bool = False
+    resigned: tuple[Count, ...] = ()
+    """Our people who have resigned, by their seat in the first charter."""
+    returning: bool = False
+    """Whether we have asked for our seats back from bots."""
+    stoppers: tuple[Key, ...] = ()
+    """The others who have asked to stop. We remember it for them, in case they go."""
+    leavers: tuple[Key, ...] = ()
+    """The others who have said that they left for good."""
+    binding: tuple[Succession, ...] = ()
+    """The successions that we have wished for, and on which others may have pledged."""
+    pledges: tuple[Pledge, ...] = ()
     pledge: Succession | None = None
-    """The one successor that we have signed for the table that it names."""
+    """In version 1, the one succession that had been signed. A resume moves it to `pledges`."""
 
     def __repr__(self) -> str:
         return f"Profile(role={self.role!r}, number={self.number})"
@@ -78,7 +100,7 @@ class _Taken(Strict, frozen=True, tag_field="kind", tag="taken"):
     messages: Sequence[Signed]
 
 
-_Line: TypeAlias = Profile | _Seed | _Taken | Chartered
+_Line: TypeAlias = Profile | _Seed | _Taken | Chartered | Desertion
 _LINE: msgspec.json.Decoder[_Line] = msgspec.json.Decoder(_Line)
 
 
@@ -110,6 +132,7 @@ class Journal:
     ) -> None:
         """Start a journal with a `profile`, or else open the one in `file`."""
         self.entropy = entropy
+        self.reopened = profile is None
         self._file = file
         self._flush = flush
         self._seeds: dict[tuple[bytes, int, int], bytes] = {}
@@ -141,15 +164,23 @@ class Journal:
         if profile is None:
             raise Unreadable("table.error.journal-broken")
         self._file.truncate(self._end)
+        self._mark_as_current()
         return profile
 
-    def replay(self) -> Iterator[Chartered | Signed]:
+    def _mark_as_current(self) -> None:
+        """New lines will follow, which an older release must call newer, and not damaged."""
+        self._file.seek(0)
+        if self._file.read(len(line(HEADER))) == line(replace(HEADER, version=1)):
+            self._file.seek(0)
+            self._file.write(line(HEADER))
+
+    def replay(self) -> Iterator[Chartered | Signed | Desertion]:
         """What was taken before, to be taken again. Meanwhile none of it is written twice."""
         self._replaying = True
         for entry in self._between(0, self._end):
             if isinstance(entry, _Taken):
                 yield from entry.messages
-            elif isinstance(entry, Chartered):
+            elif isinstance(entry, Chartered | Desertion):
                 yield entry
         self._replaying = False
 
@@ -160,18 +191,19 @@ class Journal:
             self.sync()
             self.profile = profile
 
-    def seed(self, table: bytes, hand: int, seat: int) -> bytes:
-        """A seat's seed for a hand, drawn on first use."""
-        if (table, hand, seat) not in self._seeds:
-            seed = self.entropy(32)
-            self._append(_Seed(table, hand, seat, seed))
-            self._seeds[table, hand, seat] = seed
-        return self._seeds[table, hand, seat]
+    def seed(self, table: bytes, hand: int, seat: int) -> bytes | None:
+        return self._seeds.get((table, hand, seat))
 
-    def add_charter(self, chartered: Chartered) -> None:
-        """On disk before it is passed on: a host who forgot it would be left in the lobby."""
+    def draw_seed(self, table: bytes, hand: int, seat: int) -> bytes:
+        seed = self.entropy(32)
+        self._append(_Seed(table, hand, seat, seed))
+        self._seeds[table, hand, seat] = seed
+        return seed
+
+    def keep(self, signed: Chartered | Desertion) -> None:
+        """On disk before it is passed on: a host who forgot its charter would stay in the lobby."""
         if not self._replaying:
-            self._append(chartered)
+            self._append(signed)
             self.sync()
 
     def add(self, table: bytes, step: int, messages: Sequence[Signed]) -> None:

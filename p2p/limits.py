@@ -6,6 +6,10 @@ FRAME = 256 * 1024
 """Bytes in one frame or one line of a file: a payload may grow when quoted."""
 GREETING = 2 * 1024
 """Bytes in a frame from a link that has not been admitted."""
+NOTE = 16 * 1024
+"""Characters in a note."""
+SUCCESSIONS = 4
+"""Wishes, and pledges, in one note: the latest."""
 NAME = 24
 """Characters in a player's or a bot's name."""
 SEATS = 16

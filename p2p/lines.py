@@ -33,6 +33,7 @@ def lines(file: BinaryIO) -> Iterator[bytes]:
 
 
 def read_header(file: BinaryIO, ours: Header) -> None:
+    """Raises `Unreadable` unless the file is in this format, at this version or an earlier."""
     what = ours.format.removeprefix("paizhuo-")
     try:
         found = decode(_HEADER, file.readline(limits.FRAME).removeprefix(codecs.BOM_UTF8))
@@ -40,5 +41,5 @@ def read_header(file: BinaryIO, ours: Header) -> None:
         found = None
     if found is None or found.format != ours.format:
         raise Unreadable("table.error.not-format", what=what)
-    if found.version != ours.version:
+    if not 1 <= found.version <= ours.version:
         raise Unreadable("table.error.version", what=what, found=found.version, ours=ours.version)

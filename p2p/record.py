@@ -1,9 +1,9 @@
 """The record of a match: writing it, and verifying it with the judge that played it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import msgspec
 
@@ -14,14 +14,16 @@ from paizhuo.p2p import durable, limits
 from paizhuo.p2p.core.chronicle import OnHand
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt
-from paizhuo.p2p.core.signing import Chartered, Signed, decode
+from paizhuo.p2p.core.seal import read_seal
+from paizhuo.p2p.core.signing import Chartered, Signed, decode_signed
 from paizhuo.p2p.lines import Header, line, lines, read_header
 from paizhuo.p2p.status import Standing
 
-HEADER = Header("paizhuo-record", 1)
-_LINE: msgspec.json.Decoder[Chartered | Signed] = msgspec.json.Decoder(Chartered | Signed)
+HEADER = Header("paizhuo-record", 2)
+_Line: TypeAlias = Chartered | Signed | Desertion
+_LINE: msgspec.json.Decoder[_Line] = msgspec.json.Decoder(_Line)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +42,18 @@ def write_record(match: Match, path: Path) -> None:
 
 
 def verify(
-    path: Path | str, *, games: Mapping[str, AnyGame] = GAMES, on_hand: OnHand | None = None
+    path: Path | str,
+    *,
+    games: Mapping[str, AnyGame] = GAMES,
+    on_hand: OnHand | None = None,
+    expect: str | None = None,
 ) -> Report:
     """Audit a record offline. Raises `Unreadable` if it is not one that this release reads.
 
     `on_hand` gets each hand's number, the players' names and its history, void hands too.
+    Given a seal to `expect`, a record of any other match is `altered`.
     """
+    seal = None if expect is None else read_seal(expect)
     try:
         if Path(path).stat().st_size > limits.RECORD:
             raise Unreadable("table.error.large-record", limit=limits.RECORD >> 20)
@@ -58,13 +66,15 @@ def verify(
         raise Unreadable("table.error.file", path=str(path), why=error.strerror) from None
     if match is None:
         return Report(verdict="altered", problem=problem or Event("table.altered.no-charter"))
+    if not problem:
+        match.cut_short()
+    standing = match.standing()
+    if seal and seal != standing.seal and not problem:
+        code = "table.altered.other-seal" if standing.seal else "table.altered.no-seal"
+        problem = Event(code, {"seal": standing.seal})
     if problem:
-        return Report(**vars(match.standing()) | {"verdict": "altered"}, problem=problem)
-    match.cut_short()
-    if match.referee.conviction:
-        return Report(**vars(match.standing()) | {"verdict": "misconduct"})
-    finished = match.referee.finished
-    return Report(**vars(match.standing()) | {"verdict": "sound" if finished else "unfinished"})
+        standing = replace(standing, verdict="altered", seal=None)
+    return Report(**vars(standing), problem=problem)
 
 
 def _follow(
@@ -76,23 +86,18 @@ def _follow(
         if not text.strip():
             continue
         try:
-            item = decode(_LINE, text)
+            item = decode_signed(_LINE, text)
         except Garbage:
             if match and not match.referee.over and not text.endswith(b"\n"):
                 break  # A copy cut off in mid-line is unfinished, not forged.
             return match, Event("table.altered.unreadable", {"line": number})
         try:
-            if isinstance(item, Signed):
-                if match is None:
+            if match is None:
+                if not isinstance(item, Chartered):
                     return None, Event("table.altered.no-charter")
-                if match.referee.receive(Entry.read(item)) is Receipt.STRAY:
-                    return match, Event("table.altered.chain", {"line": adrift or number})
-            elif match is None:
                 match = Match(item, games, on_hand=on_hand)
-            elif adrift or match.index(_follows(item)) != len(match.tables) - 1:
+            elif not _joins(match, item, adrift is not None):
                 return match, Event("table.altered.chain", {"line": adrift or number})
-            else:
-                match.carry_on(item)
         except Garbage:
             return match, Event("table.altered.signature", {"line": number})
         except TableError as error:
@@ -103,6 +108,15 @@ def _follow(
     return match, Event("table.altered.chain", {"line": adrift}) if adrift else None
 
 
-def _follows(chartered: Chartered) -> bytes | None:
-    after = chartered.open().after
-    return after.table if after else None
+def _joins(match: Match, item: _Line, adrift: bool) -> bool:
+    """Give the match a line, and say whether it had a place there."""
+    if isinstance(item, Signed):
+        return match.receive(Entry.read(item)) is not Receipt.STRAY or bool(match.desertion)
+    if isinstance(item, Desertion):
+        match.convict(item)
+        return bool(match.desertion)
+    after = item.open().after
+    if adrift or after is None or after.table != match.referee.table:
+        return False
+    match.carry_on(item)
+    return True

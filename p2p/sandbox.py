@@ -36,7 +36,7 @@ class _Party:
     def speak(self) -> list[Signed]:
         referee = self.match.referee
         step = referee.step
-        turn = Turn(step, self.secrets[step.at.hand], referee.heard)
+        turn = Turn(step, self.seat, self.secrets[step.at.hand], referee.heard)
         choice: Any = True if isinstance(step, NextStep) else None
         if view := turn.view:
             # A seat that has lied about its hand may be left with no legal move.

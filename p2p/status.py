@@ -231,10 +231,11 @@ class Standing:
         """
         cheat = self.everyone[self.conviction.runner].runner if self.conviction else None
         overpaid = {
-            r.names[r.outcome.winner]
-            for r in self.results
-            if r.outcome.winner is not None and r.outcome.winner in r.unaudited
+            result.names[winner]
+            for result in self.results
+            if (winner := result.outcome.winner) is not None and winner in result.unaudited
         }
+        overpaid -= {name for each in self.handovers for _, name in each.ignored}
         return frozenset(
             player.seat
             for player in self.everyone

@@ -14,7 +14,7 @@ from paizhuo.engine import Bot
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.engine.hand import Move
-from paizhuo.p2p.core.charter import clean_name, draw_up
+from paizhuo.p2p.core.charter import clean_name, draw_up, game_of
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.signing import Signer
 from paizhuo.p2p.home import home
@@ -211,7 +211,7 @@ class Table:
         terms = self.status.terms
         if terms is None:
             raise TableError("table.error.not-in-lobby")
-        return self._games[terms.game]
+        return game_of(terms, self._games)
 
     @property
     def journal(self) -> Path:
@@ -292,17 +292,27 @@ class Table:
         """End the match after this hand."""
         self._station.call(lambda peer: _seated(peer).journal.update(stopping=True))
 
-    def resign(self) -> None:
-        """Make default moves to the end of this hand, and end the match there."""
-        self.stop()
-        self._station.call(lambda peer: _seated(peer).seats.resign())
+    def resign(self, seat: int | None = None) -> None:
+        """Make default moves for one person to the end of this hand, and end the match there."""
+        self._station.call(lambda peer: _seated(peer).seats.resign(seat))
 
-    def go_on(self, bots: bool) -> None:
-        """Ask to go on without the absent, or with `bots` in their seats. All who stay must."""
-        self._station.call(lambda peer: _seated(peer).parting.go_on(bots))
+    def go_on(self, bots: bool, forfeit: bool = True) -> None:
+        """Ask to go on without the absent, or with `bots` in their seats. All who stay must.
+
+        If that gives up a hand, the absent pay the game's `forfeit`, unless it is waived.
+        """
+        self._station.call(lambda peer: _seated(peer).vote.go_on(bots, forfeit))
 
     def keep_waiting(self) -> None:
-        self._station.call(lambda peer: _seated(peer).parting.keep_waiting())
+        self._station.call(lambda peer: _seated(peer).vote.keep_waiting())
+
+    def take_seat_back(self) -> None:
+        """After the others have gone on with a bot in our seat, play again from the next hand."""
+        self._station.call(lambda peer: _sitting(peer).ask_for_seat(True))
+
+    def keep_watching(self) -> None:
+        """Take back `take_seat_back`."""
+        self._station.call(lambda peer: _sitting(peer).ask_for_seat(False))
 
     # Going.
 

@@ -1,6 +1,6 @@
 """A hand of Five Elements, from the draw for seats to the score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -16,6 +16,7 @@ from paizhuo.engine.five_elements.rules import (
     MAX_RESHUFFLES,
     PARTING,
     PLAIN,
+    UNSEEN_VALUE,
     Facing,
     Play,
     Standing,
@@ -26,7 +27,7 @@ from paizhuo.engine.five_elements.rules import (
 )
 from paizhuo.engine.five_elements.view import Pile, Turn, Verdict, View
 from paizhuo.engine.game import Settings
-from paizhuo.engine.hand import Event, Flow, Hand, Known, Outcome, Revealed
+from paizhuo.engine.hand import Event, Flow, Hand, Known, Outcome, Revealed, split_evenly
 from paizhuo.engine.requests import Choose, Deal, Face, Slot
 
 Carry: TypeAlias = tuple[tuple[int, ...], int]
@@ -69,6 +70,8 @@ class FiveElements(Hand[Move, View]):
         self.turns: tuple[Turn, ...] = ()
         self.verdict: tuple[Verdict, tuple[Slot, ...]] | None = None
         self.winner: int | None = None
+        self.owed: dict[int, int] = {}
+        """While a seat is drawing, how many cards it has still to get."""
 
     def play(self) -> Flow[None]:
         # A hand that was set up in mid-play has a turn already.
@@ -231,6 +234,8 @@ class FiveElements(Hand[Move, View]):
 
     def _draw(self, seat: int, count: int) -> Flow[None]:
         while count:
+            available = len(self.stock) + (len(self.discards) - 1 if self._may_reshuffle() else 0)
+            self.owed = {seat: min(count, available)}
             if not self.stock:
                 yield from self._reshuffle()
             slots = self._take(count)
@@ -239,14 +244,18 @@ class FiveElements(Hand[Move, View]):
             if slots[0] not in self.public:
                 yield Deal({seat: slots})
             self.give(seat, slots)
+        self.owed = {}
 
     def _take(self, count: int) -> list[Slot]:
         slots = self.stock[:count]
         del self.stock[:count]
         return slots
 
+    def _may_reshuffle(self) -> bool:
+        return len(self.discards) > 1 and self.reshuffles < MAX_RESHUFFLES
+
     def _reshuffle(self) -> Flow[None]:
-        if len(self.discards) < 2 or self.reshuffles == MAX_RESHUFFLES:
+        if not self._may_reshuffle():
             raise _Exhausted
         faces = in_order(self.discarded[:-1])
         self.stock = yield from self.shuffle(faces)
@@ -279,15 +288,38 @@ class FiveElements(Hand[Move, View]):
             return None
         return self.order, self.order[(self.order.index(self.dealer) + 1) % self.seats]
 
+    @property
+    def decided(self) -> bool:
+        return self.winner is not None
+
     def score(self, cards: Revealed) -> Outcome:
         scores = [0] * self.seats
         if self.winner is not None:
-            highest = max(VALUES, key=VALUES.__getitem__)
             for seat, shown in enumerate(cards):
-                unopened = (self.public.get(slot, highest) for slot in self.held[seat])
-                scores[seat] = -points(unopened if shown is None else shown)
-            scores[self.winner] = -sum(scores)
+                scores[seat] = -(self._unopened_value(seat) if shown is None else points(shown))
+            # A parting draw that was cut short is paid for by those whose going cut it short.
+            gone = [seat for seat, shown in enumerate(cards) if shown is None]
+            for seat, share in split_evenly(UNSEEN_VALUE * sum(self.owed.values()), gone).items():
+                scores[seat] -= share
+            scores[self.winner] -= sum(scores)
         return Outcome(self.winner, tuple(scores), tuple(cards))
+
+    def _unopened_value(self, seat: int) -> int:
+        public = self.public
+        return sum(VALUES[public[s]] if s in public else UNSEEN_VALUE for s in self.held[seat])
+
+    def forfeit(self, absent: Collection[int], rest: Sequence[int]) -> tuple[int, ...]:
+        paid = {seat: UNSEEN_VALUE * self._cards_forfeited(seat) for seat in absent}
+        received = split_evenly(sum(paid.values()), rest)
+        return tuple(received.get(seat, 0) - paid.get(seat, 0) for seat in range(self.seats))
+
+    def _cards_forfeited(self, seat: int) -> int:
+        """A seat can read a card before the others' part of dealing it is done, so those count."""
+        if self.top is None:
+            return HAND_SIZE
+        if seat == self.winner:  # as if it had left just before going out
+            return len(self.turns[-1].held)
+        return len(self.held[seat]) + self.owed.get(seat, 0)
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
         # Keywords would make this call five times as slow, and it is made for every decision.

@@ -40,6 +40,8 @@ HAND_SIZE = 8
 LARGEST_SET = 4
 ALARM_PENALTY = 2
 MAX_RESHUFFLES = 3
+UNSEEN_VALUE = max(VALUES.values())
+"""What a card counts when its holder never shows it, and in a forfeit."""
 
 Kind: TypeAlias = Literal[
     "answer", "matched-set", "relation", "wild", "taiji", "insult", "full-house"

@@ -1,12 +1,12 @@
 """The course of a hand: the deal, one card on offer after another, and the end."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Offer
-from paizhuo.engine.four_colours.melds import CLAIM_OF, STRENGTH, Meld, Move
+from paizhuo.engine.four_colours.melds import CLAIM_OF, PASS, STRENGTH, Meld, Move
 from paizhuo.engine.four_colours.referee import Referee
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.four_colours.view import Ending, FourColoursView
@@ -15,6 +15,8 @@ from paizhuo.engine.requests import Face, Slot
 
 
 class FourColours(Referee):
+    absent_word = PASS
+
     def __init__(self, seats: int, rules: Rules, dealer: int | None = None) -> None:
         super().__init__(seats, rules)
         self.dealer = dealer if dealer in range(seats) else None
@@ -167,6 +169,12 @@ class FourColours(Referee):
         # A win is laid face up and a foul is declared, so no unopened card can change the score.
         assert self.ending is not None
         return Outcome(self.winner, self.ending.scores, tuple(cards))
+
+    def forfeit(self, absent: Collection[int], rest: Sequence[int]) -> tuple[int, ...]:
+        """As for a foul: each absent seat pays each of the rest, and everyone loses the fee."""
+        foul, fee = self.rules.foul, self.rules.fee
+        points = dict.fromkeys(absent, -foul * len(rest)) | dict.fromkeys(rest, foul * len(absent))
+        return tuple(points.get(seat, 0) - fee for seat in range(self.seats))
 
     def carry(self) -> Any:
         return self.dealer if self.winner is None else self.winner

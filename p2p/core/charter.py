@@ -12,7 +12,8 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
 
-PROTOCOL = 1
+PROTOCOL = 2
+"""What this release speaks. A table that was chartered under version 1 plays on under it."""
 
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Hash = Annotated[bytes, Meta(min_length=32, max_length=32)]
@@ -50,19 +51,24 @@ class Seat(Strict, frozen=True):
     score: Score = 0
 
 
-class Succession(Strict, frozen=True):
-    """The table that a charter carries on from."""
+class Succession(Strict, frozen=True, kw_only=True, omit_defaults=True):
+    """The table that a charter carries on from, and how its seats change."""
 
     table: Hash
     step: Count
+    """Where play stalled. Whoever signs the charter must sign nothing later at that table."""
     reached: Hash
-    """The chain where play stalled, so that no void hand can be cut from a record."""
-    head: Hash
-    """The chain after the last move of the last hand to be scored, or else that table's id."""
+    """The chain before that step, so that no void hand can be cut from a record."""
+    head: Hash | None = None
+    """Only in version 1: the chain after the last move of the last hand to be scored."""
     unaudited: tuple[Count, ...]
-    """The seats whose seed that hand is scored without."""
+    """If that step asks for seeds, the seats whose seed had not come."""
     absent: tuple[Count, ...]
     bots: bool
+    waived: bool = False
+    """Whether the absent are let off their forfeit."""
+    back: tuple[Count, ...] = ()
+    """The seats that their players take back from bots."""
 
 
 class Charter(Strict, frozen=True, dict=True):
@@ -86,9 +92,6 @@ class Charter(Strict, frozen=True, dict=True):
 
     def seats_of(self, key: bytes) -> tuple[int, ...]:
         return self._seats_by_key.get(key, ())
-
-    def runner(self, seat: int) -> int:
-        return self.seats_of(self.seats[seat].key)[0]
 
 
 def clean_name(name: str) -> str:
@@ -119,17 +122,21 @@ def draw_up(
 
 
 def game_of(terms: Terms, games: Mapping[str, AnyGame]) -> AnyGame:
-    """The game that others' terms call for, if this release can play it as they say."""
-    game = games.get(terms.game)
-    if game is None or game.version < terms.game_version:
+    """The game, at the version that others' terms call for, if it can be played as they say."""
+    if terms.game not in games:
+        raise TableError("table.error.unknown-game", game=terms.game)
+    latest = games[terms.game]
+    game = latest.at_version(terms.game_version)
+    if game is None:
+        newer = terms.game_version > latest.version
+        raise TableError(f"table.error.{'newer' if newer else 'older'}-game", game=terms.game)
+    if terms.rules.keys() - {rule.name for rule in game.house_rules}:
         raise TableError("table.error.newer-game", game=terms.game)
-    if game.version > terms.game_version:
-        raise TableError("table.error.older-game", game=terms.game)
     try:
         game.check_seats(terms.seats)
-        settings = game.settings(terms.rules)
+        settings = game.recorded_settings(terms.rules)
     except Problem as problem:
         raise TableError("table.error.terms", why=problem) from None
-    if settings != terms.rules:
+    if not terms.rules.items() <= settings.items():
         raise TableError("table.error.newer-game", game=terms.game)
     return game

@@ -1,10 +1,11 @@
 """The dealer that nobody has to trust: it answers a game's requests with protocol steps."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.hand import Hand, Known, Revealed
+from paizhuo.engine.hand import Hand
 from paizhuo.engine.history import History, Playthrough
 from paizhuo.engine.requests import (
     Choose,
@@ -45,16 +46,24 @@ class Dealer:
         self.hand = self.run.hand
         self.play: g.Play | None = None
         """Set once there is a table key."""
+        self.digests: Mapping[int, bytes] = {}
+        """Each seat's commitment to its seed, once all are in."""
+        self.committed = here()
+        self.last_move = 0, 0
+        """The step of the latest move that one seat made alone, and that seat."""
         self._game = game
         self._here = here
         self._seats = tuple(range(self.hand.seats))
         self._shuffles: list[tuple[s.ShuffleStep, Sequence[Card]]] = []
+        self._asked_at: list[int] = []
+        """The step at which each of the game's requests began, and then the audit."""
+        self._dealt_at: int | None = None
+        self._claims: dict[int, g.OpenClaimStep] = {}
 
-    def script(self) -> Script[g.RevealStep]:
-        """Play the hand, and return the step that audits it."""
+    def script(self) -> Script[None]:
+        """Play the hand to its last move."""
         here, seats = self._here, self._seats
-        committed = here()
-        digests = yield s.CommitStep(committed, seats)
+        self.digests = yield s.CommitStep(self.committed, seats)
         keyed = here()
         keys = yield s.KeyStep(keyed, seats)
         deck = Deck(keyed, [keys[seat] for seat in seats])
@@ -62,27 +71,40 @@ class Dealer:
             # Each key is proved, so only all the seats together can bring this about.
             raise Misconduct("table.cheat.no-table-key", seat=seats[-1])
         self.play = g.Play(self._game, self.hand, deck)
-        answered_at = []
-        while self.run.request is not None:
-            answered_at.append(here().step)
-            self.run.answer((yield from self._serve(self.play, self.run.request)))
+        while (request := self.run.request) is not None:
+            self._asked_at.append(here().step)
+            if self._dealt_at is None and not isinstance(request, Shuffle | Toss):
+                self._dealt_at = here().step
+            self.run.answer((yield from self._serve(self.play, request)))
+        self._asked_at.append(here().step)
+
+    def audit(self, at: Place) -> g.RevealStep:
+        """The step that audits the hand as far as it has gone."""
+        assert self.play
         return g.RevealStep(
-            here(), seats, deck, committed, digests, self._shuffles, self.run, answered_at
+            at,
+            self._seats,
+            self.play.deck,
+            self.committed,
+            self.digests,
+            self._shuffles,
+            self.run,
+            self._asked_at,
         )
 
-    def revealed(self, audits: Mapping[int, Known]) -> Revealed:
-        """What each seat had left, given the faces that its audit opened."""
-        return [
-            tuple(self.hand.faces(held, audits[seat])) if seat in audits else None
-            for seat, held in enumerate(self.hand.held)
-        ]
+    def is_dealt_by(self, step: int) -> bool:
+        """Whether a seat may have seen a card. The last to give its shares can read its own."""
+        return self._dealt_at is not None and self._dealt_at <= step
 
-    def history(self, audits: Mapping[int, Known]) -> History[Any, Any]:
-        faces = dict(self.hand.public)
-        for opened in audits.values():
-            faces.update(opened)
-        revealed = self.hand.outcome.cards if self.hand.outcome else None
-        return History(self.run.start, tuple(self.run.answers), faces, revealed)
+    def answers_before(self, step: int) -> Sequence[Any]:
+        return self.run.answers[: bisect_right(self._asked_at, step) - 1]
+
+    def claims_opened_at(self, step: int) -> g.OpenClaimStep | None:
+        return self._claims.get(step)
+
+    def history(self) -> History[Any, Any]:
+        """The hand so far, with only the cards that were face up."""
+        return History(self.run.start, tuple(self.run.answers), dict(self.hand.public))
 
     def _serve(self, play: g.Play, request: Request) -> Script[Any]:
         here, deck = self._here, play.deck
@@ -104,12 +126,16 @@ class Dealer:
                     for index, bound in enumerate(request.bounds)
                 ]
             case Choose():
-                heard = yield g.MoveStep(here(), [request.seat], play, request.routine)
+                at = here()
+                heard = yield g.MoveStep(at, [request.seat], play, request.routine)
+                self.last_move = at.step, request.seat
                 return heard[request.seat]
             case Sealed():
                 sealed, seats = here(), sorted(request.seats)
                 digests = yield g.ClaimStep(sealed, seats, play)
-                moves = yield g.OpenClaimStep(here(), seats, sealed, digests, play)
+                opening = g.OpenClaimStep(here(), seats, sealed, digests, play)
+                self._claims[opening.at.step] = opening
+                moves = yield opening
                 return {seat: moves[seat] for seat in request.seats}
             case Declare(viewer=int(viewer)):
                 return (yield from self._show(play, request, viewer))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple
 
 from paizhuo.engine.requests import Face, Slot
 from paizhuo.p2p.crypto.box import box_secret, unseal
 from paizhuo.p2p.crypto.group import Point, mul_secret, total
-from paizhuo.p2p.crypto.hashing import Context, face_point
+from paizhuo.p2p.crypto.hashing import Context, face_point, h, secret_bytes
 from paizhuo.p2p.crypto.keys import key_secret
 from paizhuo.p2p.crypto.shares import prove_shares, read_face, unlock, verify_shares
 from paizhuo.p2p.crypto.shuffle import Card, public_pile
@@ -78,6 +79,10 @@ class Secrets:
         self._key: int | None = None
         self._known: dict[Slot, Face] = {}
         self._showings_read = 0
+
+    def rng(self, at: Place, purpose: str) -> Random:
+        """Chance that others cannot foresee, and that comes out the same after a crash."""
+        return Random(secret_bytes(self.seed, h(purpose, at.of(self.seat)), "rng"))
 
     def key(self, keyed: Place) -> int:
         if self._key is None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from paizhuo.engine import NotationError, Refusal
 from paizhuo.engine.game import AnyGame
@@ -67,7 +67,8 @@ class MoveStep(Step):
     routine: bool
 
     def speak(self, me: Secrets, choice: Move) -> m.Moved:
-        return self.lay(me, choice, self.play.hand.lay(me.seat, choice, me.known(self.play.deck)))
+        known, rng = me.known(self.play.deck), me.rng(self.at, "slots")
+        return self.lay(me, choice, self.play.hand.lay(me.seat, choice, known, rng))
 
     def lay(self, me: Secrets, move: Move, slots: Sequence[Slot]) -> m.Moved:
         shares = me.shares(self.at, self.play.deck, self.play.hidden(slots))
@@ -177,6 +178,13 @@ class AcceptStep(Step):
         return play.fact(self.boxed.question, opened) == self.answer
 
 
+class Audit(NamedTuple):
+    """A seat that has passed its audit: its secrets, which are now public, and its cards."""
+
+    secrets: Secrets
+    faces: Known
+
+
 @dataclass(repr=False, eq=False)
 class RevealStep(Step):
     """Each seed opens its own seat's cards, so each seat is audited alone."""
@@ -193,7 +201,7 @@ class RevealStep(Step):
     def speak(self, me: Secrets, choice: None) -> m.Reveal:
         return m.Reveal(me.seed)
 
-    def judge(self, seat: int, body: m.Reveal) -> Known:
+    def judge(self, seat: int, body: m.Reveal) -> Audit:
         seed, deck = body.seed, self.deck
         if len(seed) != 32 or seed_digest(self.committed, seat, seed) != self.digests[seat]:
             raise Misconduct("table.cheat.wrong-seed")
@@ -210,4 +218,23 @@ class RevealStep(Step):
             if lie.refusal:
                 raise Misconduct("table.cheat.hidden-illegal-move", step=at, why=lie.refusal)
             raise Misconduct("table.cheat.false-declaration", step=at)
-        return faces
+        return Audit(secrets, faces)
+
+
+@dataclass(repr=False, eq=False)
+class LateRevealStep(Step):
+    """The audit of a hand that an earlier table gave up, for those who stayed."""
+
+    kind = "reveal"
+    audit: RevealStep
+    seats: Mapping[int, int]
+    """For each speaker, the seat that it had in that hand."""
+
+    def seed_name(self, seat: int) -> tuple[bytes, int, int]:
+        return self.audit.seed_name(self.seats[seat])
+
+    def speak(self, me: Secrets, choice: None) -> m.Reveal:
+        return m.Reveal(me.seed)
+
+    def judge(self, seat: int, body: m.Reveal) -> Audit:
+        return self.audit.judge(self.seats[seat], body)

@@ -1,7 +1,7 @@
 """The hash chain of one table, and the messages that wait to join it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from paizhuo.p2p.core.messages import Entry
@@ -40,6 +40,7 @@ class Log:
         self._last: dict[int, Signed] = {}
         # By step, then seat: messages that are early, or that follow some other head.
         self._held: dict[int, dict[int, Entry]] = {}
+        self._mark = 0, 0
 
     @property
     def holding(self) -> bool:
@@ -57,6 +58,16 @@ class Log:
         if step == self.step - 1:
             return self._last.get(seat)
         return next((s for s in self.shelf.read(step) if Entry.read(s).message.seat == seat), None)
+
+    def mark(self) -> None:
+        """Remember how far the log goes now."""
+        self._mark = self.step, len(self._taken)
+
+    def messages(self, *, to_mark: bool = False) -> Iterator[Signed]:
+        last, count = self._mark if to_mark else (self.step, None)
+        for step in range(last):
+            yield from self.shelf.read(step)
+        yield from self.shelf.read(last)[:count]
 
     def hold(self, entry: Entry) -> None:
         self._held.setdefault(entry.message.step, {})[entry.message.seat] = entry

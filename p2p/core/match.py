@@ -6,20 +6,26 @@ from typing import Any
 from paizhuo.engine import View
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.hand import Hand
-from paizhuo.p2p.core.charter import Charter, Succession, game_of
+from paizhuo.p2p.core import succession, version1
+from paizhuo.p2p.core.charter import Succession, game_of
 from paizhuo.p2p.core.chronicle import Chronicle, OnHand
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
+from paizhuo.p2p.core.ledger import Ledger, PendingHand
 from paizhuo.p2p.core.log import MemoryShelf, Shelf
-from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt, Referee
-from paizhuo.p2p.core.signing import Chartered, Signed, payload_of, table_id
-from paizhuo.p2p.core.succession import successor
-from paizhuo.p2p.status import Handover, Player, Standing
+from paizhuo.p2p.core.seating import Seating
+from paizhuo.p2p.core.signing import Chartered, Signed, check_signature, payload_of, table_id
+from paizhuo.p2p.core.standing import standing_of
+from paizhuo.p2p.core.succession import Successor
+from paizhuo.p2p.status import Standing
 
 
 class Match:
+    """The chain of tables that one peer, or one record, follows. The last is the one in play."""
+
     def __init__(
         self,
         chartered: Chartered,
@@ -34,9 +40,14 @@ class Match:
         self.game = game_of(charter.terms, games)
         self.chronicle = Chronicle(on_hand)
         self.tables: list[Referee] = []
-        self._handovers: list[Handover] = []
+        self.desertion: Desertion | None = None
+        """The proof, if the match ended because someone played on at a table that they had left."""
         self._shelves = shelves
-        self._seat(chartered, charter)
+        self._known: dict[bytes, Referee] = {}
+        """Every table that has been followed, even if a rival has since taken its place."""
+        self._departures: dict[tuple[bytes, bytes], tuple[int, Chartered]] = {}
+        """By table and key, the earliest step at which that key signed a successor, and which."""
+        self._seat(chartered, Seating.opening(charter), Ledger((0,) * len(charter.seats)), None)
 
     @property
     def referee(self) -> Referee:
@@ -45,64 +56,123 @@ class Match:
     def index(self, table: bytes | None) -> int | None:
         return next((i for i, referee in enumerate(self.tables) if referee.table == table), None)
 
-    def receive(self, entry: Entry) -> Receipt:
-        """Take a message in at whichever table it names, even one that has a successor."""
+    def receive(self, entry: Entry, *, old_tables: bool = False) -> Receipt:
+        """Take a message in. One for a table that has a successor is judged only if asked for."""
         index = self.index(entry.message.table)
-        return Receipt.STRAY if index is None else self.tables[index].receive(entry)
+        if index is None:
+            return Receipt.STRAY
+        table = self.tables[index]
+        key = table.signer_of(entry)
+        step, chartered = self._departures.get((table.table, key), (entry.message.step, None))
+        if chartered and entry.message.step > step:
+            self.convict(Desertion(chartered, entry.signed))
+            return Receipt.STRAY
+        return table.receive(entry) if old_tables or table is self.referee else Receipt.STRAY
 
-    def successor(self, after: Succession) -> Charter:
-        """The charter that this succession leads to. Raises `Garbage` if there is none."""
+    def successor(self, after: Succession) -> Successor:
+        """What this succession leads to. Raises `Garbage` if the log does not bear it out."""
         index = self.index(after.table)
         if index is None:
             raise Garbage("a charter follows an unknown table")
         old = self.tables[index]
-        return successor(old.charter, self.game, old.ending_of(after), after)
+        if old.over or old.log.head_before(after.step) != after.reached:
+            raise Garbage("a charter follows a step that this log lacks, or the end")
+        return version1.succeed(old, after) if after.head else succession.succeed(old, after)
+
+    def witness(self, chartered: Chartered) -> bool:
+        """Note that its signers have left a table, and convict any who has played on there.
+
+        Returns whether that is news. The charter need not be one to follow.
+        """
+        charter, news = chartered.open(), False
+        after = charter.after
+        index = self.index(after.table) if after and charter.protocol > 1 else None
+        if after is None or index is None:
+            return False
+        old = self.tables[index]
+        for key in set(charter.keys) & set(old.charter.keys):
+            known = self._departures.get((old.table, key))
+            if known is None or after.step < known[0]:
+                self._departures[old.table, key], news = (after.step, chartered), True
+            if (said := old.furthest.get(key)) and said.message.step > after.step:
+                self.convict(Desertion(chartered, said.signed))
+        return news
+
+    def convict(self, desertion: Desertion) -> None:
+        """End the match on this proof, unless the deserter has no part in it any more.
+
+        Raises `Garbage` if it proves nothing.
+        """
+        charter, entry = desertion.charter.open(), Entry.read(desertion.message)
+        after, message, signed = charter.after, entry.message, entry.signed
+        index = self.index(message.table)
+        if index is None:  # We may simply be behind.
+            return
+        key = self.tables[index].signer_of(entry)
+        check_signature(key, "message", signed.payload, signed.signature)
+        # Under version 1 an honest peer could sign for a step that it had already passed.
+        left = after and charter.protocol > 1 and key in charter.keys
+        if not (after and left and after.table == message.table and after.step < message.step):
+            raise Garbage("no desertion")
+        if key in self.referee.charter.keys and not self.referee.conviction:
+            self.desertion = desertion
+            self.referee.convict_deserter(key, desertion, message.step)
 
     def carry_on(self, chartered: Chartered) -> None:
         """Move to a successor, in place of any other that followed the same table."""
-        charter = chartered.open()
-        after = charter.after
-        if after is None or payload_of(self.successor(after)) != chartered.payload:
+        self.witness(chartered)
+        if self.desertion:
+            return
+        after = chartered.open().after
+        new = self.successor(after) if after else None
+        if after is None or new is None or payload_of(new.seating.charter) != chartered.payload:
             raise Garbage("a charter does not carry the match on")
+        self.referee.chronicle = Chronicle()  # Whatever it still hears is no part of the story.
         while self.referee.table != after.table:
             self.tables.pop()
-            self._handovers.pop()
         old, chronicle = self.referee, self.chronicle
-        old.chronicle = Chronicle()  # Whatever it still hears is no part of the story.
-        chronicle.seat(seat.name for seat in old.charter.seats)
-        ending = old.ending_of(after)
-        chronicle.results = [r for r in chronicle.results if r.hand <= ending.hand]
-        chronicle.scored(ending, after.unaudited)
-        void = old.hand if chronicle.abandoned(old.hand, old.dealer) else None
-        if void:
-            chronicle.tell(void, "table.event.void", hand=void)
-        names, scores = chronicle.names, ending.scores(after.unaudited)
-        signers = [old.charter.seats_of(key)[0] for key in charter.keys]
-        code = "table.event.bots-sit-in" if after.bots else "table.event.went-on"
-        chronicle.tell(old.hand, code, seats=signers, absent=after.absent)
-        absent = tuple((names[seat], scores[seat]) for seat in after.absent)
-        self._handovers.append(Handover(void, absent, tuple(names[s] for s in signers), after.bots))
-        self._seat(chartered, charter)
+        old.log.mark()
+        chronicle.seat(old.seating)
+        for entered in new.entered:
+            chronicle.entered(entered)
+        if after.back:
+            chronicle.tell(old.hand, "table.event.back", seats=after.back)
+        else:
+            code = "table.event.bots-sit-in" if after.bots else "table.event.went-on"
+            signers = [s for key in new.seating.charter.keys for s in old.seating.people(key)]
+            chronicle.tell(old.hand, code, seats=signers, absent=after.absent)
+        self._seat(chartered, new.seating, new.ledger, new.pending)
 
-    def _seat(self, chartered: Chartered, charter: Charter) -> None:
-        self.chronicle.seat(seat.name for seat in charter.seats)
-        shelf = self._shelves(table_id(chartered.payload))
-        self.tables.append(Referee(chartered, charter, self.game, shelf, self.chronicle))
+    def _seat(
+        self, chartered: Chartered, seating: Seating, ledger: Ledger, pending: PendingHand | None
+    ) -> None:
+        self.chronicle.seat(seating)
+        table = table_id(chartered.payload)
+        if table not in self._known:
+            shelf = self._shelves(table)
+            self._known[table] = Referee(chartered, seating, self.game, shelf, ledger, pending)
+        self.tables.append(self._known[table])
+        self.referee.chronicle = self.chronicle
 
     def cut_short(self) -> None:
         """No more will come. A hand that lacks only seeds is scored without them."""
-        referee, ending = self.referee, self.referee.ending
-        if ending.unaudited and not referee.over:
-            referee.scores = ending.scores(ending.unaudited)
-            self.chronicle.scored(ending, ending.unaudited)
-        self.chronicle.abandoned(referee.hand, referee.dealer)
+        referee = self.referee
+        period = referee.periods[-1]
+        hand, revealing = period.hand, period.revealing
+        if hand is None or period.after:
+            return
+        if revealing and hand.stalled is None and not referee.over:
+            referee.enter(hand.with_audits(revealing.audits()))
+        else:
+            self.chronicle.on_hand(hand.number, hand.names, hand.dealer.history())
 
-    def transcript(self) -> Iterator[Chartered | Signed]:
+    def transcript(self) -> Iterator[Chartered | Signed | Desertion]:
         """Everything signed, in an order that verifies."""
         for referee in self.tables:
             yield referee.chartered
-            for step in range(referee.log.step + 1):
-                yield from referee.log.shelf.read(step)
+            yield from referee.log.messages(to_mark=referee is not self.referee)
+        if self.desertion:
+            yield self.desertion
 
     def messages(self, step: int) -> list[dict[str, Any]]:
         return [signed.plain() for signed in self.referee.log.shelf.read(step)]
@@ -121,17 +191,4 @@ class Match:
         return hand.view(me.seat, me.known(play.deck), moves)
 
     def standing(self) -> Standing:
-        referee, charter = self.referee, self.referee.charter
-        return Standing(
-            terms=charter.terms,
-            players=tuple(
-                Player(i, self.chronicle.names[i], seat.bot, charter.runner(i), score=score)
-                for i, (seat, score) in enumerate(zip(charter.seats, referee.scores, strict=True))
-            ),
-            fingerprint=referee.fingerprint,
-            head=referee.log.head.hex(),
-            step=None if referee.over else referee.info,
-            results=tuple(self.chronicle.results),
-            handovers=tuple(self._handovers),
-            conviction=referee.conviction,
-        )
+        return standing_of(self.referee)

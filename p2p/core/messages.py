@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import msgspec
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.charter import PROTOCOL, Count, Hash, Score, Strict
+from paizhuo.p2p.core.charter import Count, Hash, Score, Strict
 from paizhuo.p2p.core.errors import Garbage
-from paizhuo.p2p.core.signing import Signed, Signer, decode, payload_of
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer, decode_signed, payload_of
 
 
 class _Body(Strict, frozen=True, tag_field="kind"):
@@ -124,12 +124,16 @@ class Entry(NamedTuple):
     def read(cls, signed: Signed) -> "Entry":
         if len(signed.payload.encode()) > limits.PAYLOAD:
             raise Garbage("a payload is too long")
-        message = decode(_MESSAGE, signed.payload)
-        if message.protocol != PROTOCOL:
-            raise Garbage("a message of another protocol version")
-        return cls(signed, message)
+        return cls(signed, decode_signed(_MESSAGE, signed.payload))
 
     @classmethod
     def sign(cls, signer: Signer, message: Message) -> "Entry":
         payload = payload_of(message)
         return cls(Signed(payload, signer.sign("message", payload)), message)
+
+
+class Desertion(Strict, frozen=True, tag_field="kind", tag="desertion"):
+    """Proof that a key signed a table's successor, and yet played on at that table."""
+
+    charter: Chartered
+    message: Signed

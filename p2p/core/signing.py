@@ -1,5 +1,6 @@
 """Signed payloads. The same bytes are signed, sent, stored and chained."""
 
+import json
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -29,12 +30,24 @@ def decode(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
         raise Garbage(str(error)) from None
 
 
+def decode_signed(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
+    """Like `decode`, but refuses a repeated field, of which other readers might take the other."""
+    value = decode(decoder, data)
+    json.loads(data, object_pairs_hook=_refuse_repeats, parse_int=str)
+    return value
+
+
+def _refuse_repeats(fields: list[tuple[str, object]]) -> None:
+    if len(dict(fields)) != len(fields):
+        raise Garbage("a field is repeated")
+
+
 def payload_of(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
 
 def _labelled(label: Label, payload: str) -> bytes:
-    return f"paizhuo/{PROTOCOL} {label}\n{payload}".encode()
+    return f"paizhuo/1 {label}\n{payload}".encode()
 
 
 class Signer:
@@ -89,9 +102,11 @@ _CHARTER = msgspec.json.Decoder(Charter)
 
 
 def read_charter(payload: str) -> Charter:
-    charter = decode(_CHARTER, payload)
-    if charter.protocol != PROTOCOL or len(charter.seats) != charter.terms.seats:
+    charter = decode_signed(_CHARTER, payload)
+    if not 1 <= charter.protocol <= PROTOCOL or len(charter.seats) != charter.terms.seats:
         raise Garbage("a charter contradicts itself")
+    if charter.after and payload_of(charter) != payload:
+        raise Garbage("a successor is not in its one spelling")
     return charter
 
 

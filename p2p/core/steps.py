@@ -5,7 +5,7 @@ returns what the message establishes.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
@@ -35,6 +35,10 @@ class Step(ABC):
 
     @abstractmethod
     def judge(self, seat: int, body: Any) -> Any: ...
+
+    def seed_name(self, seat: int) -> tuple[bytes, int, int]:
+        """The table, hand and seat whose seed this speaker needs."""
+        return self.at.table, self.at.hand, seat
 
 
 T = TypeVar("T")
@@ -134,12 +138,16 @@ class UnsealStep(Step):
         """Whatever an honest seat may have sealed."""
         return [""]
 
-    def speak(self, me: Secrets, choice: Any) -> m.Unseal:
-        # The digest tells which word it was, so a choice outlives a crash with no note kept.
+    def sealed_word(self, me: Secrets, words: Iterable[T]) -> T | None:
+        """Which of these a seat sealed. So a choice outlives a crash with no note kept."""
         salt, digest = _salt(self.sealed, me), self.digests[me.seat]
-        words = self.words(me) if choice is None else [str(choice)]
-        (word,) = (w for w in words if seal_digest(self.sealed, me.seat, salt, w) == digest)
-        return m.Unseal(salt, word)
+        fits = (w for w in words if seal_digest(self.sealed, me.seat, salt, str(w)) == digest)
+        return next(fits, None)
+
+    def speak(self, me: Secrets, choice: Any) -> m.Unseal:
+        word = self.sealed_word(me, self.words(me)) if choice is None else str(choice)
+        assert word is not None
+        return m.Unseal(_salt(self.sealed, me), word)
 
     def judge(self, seat: int, body: m.Unseal) -> Any:
         digest = seal_digest(self.sealed, seat, body.salt, body.word)

@@ -11,13 +11,15 @@ from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.messages import Body
 from paizhuo.p2p.core.steps import Step
-from paizhuo.p2p.crypto.hashing import h, secret_bytes
 from paizhuo.p2p.status import StepKind
 
 
 @dataclass(frozen=True, repr=False)
 class Turn:
+    """A seat that is to speak in a step, with its secrets."""
+
     step: Step
+    seat: int
     me: Secrets
     heard: Mapping[int, Any]
     """What those who have already spoken in this step have established."""
@@ -41,7 +43,7 @@ class Turn:
 
     def rng(self, purpose: str) -> Random:
         """Chance that others cannot foresee, and that comes out the same after a crash."""
-        return Random(secret_bytes(self.me.seed, h(purpose, self.step.at.of(self.me.seat)), "rng"))
+        return self.me.rng(self.step.at, purpose)
 
     def check(self, move: Move) -> None:
         """Raise unless the seat may make this move."""

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Referee
 from paizhuo.p2p.core.signing import Chartered, Signed
 from paizhuo.p2p.mesh.frames import Have
@@ -34,7 +34,7 @@ def behind(match: Match | None, theirs: Have) -> bool:
     return not set(theirs.heard) <= referee.heard.keys()
 
 
-def missing(match: Match, theirs: Have) -> Iterator[Chartered | Signed]:
+def missing(match: Match, theirs: Have) -> Iterator[Chartered | Signed | Desertion]:
     """The next batch of what we hold and they lack."""
     index = match.index(theirs.table)
     if theirs.table is None:
@@ -42,6 +42,7 @@ def missing(match: Match, theirs: Have) -> Iterator[Chartered | Signed]:
     elif index is None:
         # They follow a successor that we do not. If ours has more signers, they will move.
         yield from (referee.chartered for referee in match.tables[1:])
+        yield from filter(None, [match.desertion])
     elif not theirs.convicted:
         referee = match.tables[index]
         if (yield from _messages(referee, theirs)):

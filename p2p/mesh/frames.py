@@ -7,11 +7,12 @@ from msgspec import Meta
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Seat, Strict, Terms
+from paizhuo.p2p.core.messages import Desertion
 from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
 from paizhuo.p2p.journal import Sitter
 
 Seats = Annotated[tuple[Count, ...], Meta(max_length=limits.SEATS)]
-Reason: TypeAlias = Literal["version", "code", "busy", "not-host", "full", "turned-away"]
+Reason: TypeAlias = Literal["version", "code", "busy", "not-host", "full", "turned-away", "closed"]
 
 
 class _Frame(Strict, frozen=True, tag_field="kind"):
@@ -90,13 +91,13 @@ class Have(_Frame, frozen=True, tag="have"):
 
 
 class Noted(_Frame, frozen=True, tag="note"):
-    payload: Annotated[str, Meta(max_length=limits.GREETING)]
+    payload: Annotated[str, Meta(max_length=limits.NOTE)]
     signature: Signature
 
 
 Greeting: TypeAlias = Hello | Refused | Challenge | Response | Welcome
 Frame: TypeAlias = (
-    Greeting | Code | Guessed | Sit | Draft | Sign | Have | Noted | Chartered | Signed
+    Greeting | Code | Guessed | Sit | Draft | Sign | Have | Noted | Chartered | Signed | Desertion
 )
 
 _FRAME: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)

@@ -6,7 +6,7 @@ from functools import partial
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer
 from paizhuo.p2p.journal import Contact, Journal, JournalShelf, Sitter
 from paizhuo.p2p.mesh import catchup
@@ -18,9 +18,12 @@ from paizhuo.p2p.mesh.switchboard import Network, Switchboard
 
 CHORE_SECONDS = 0.25
 NUDGE_SECONDS = 2.0
+_FINAL_REFUSALS = "table.refused.turned-away", "table.refused.full", "table.refused.closed"
 
 
 class Peer:
+    """One program's place at a table: its links, and its lobby or, once chartered, its match."""
+
     def __init__(
         self,
         journal: Journal,
@@ -50,10 +53,14 @@ class Peer:
         self._replay()
 
     def _replay(self) -> None:
+        if self.journal.reopened:
+            self.journal.update(starts=self.journal.profile.starts + 1)
         try:
             for item in self.journal.replay():
                 if isinstance(item, Signed) and self.sitting:
-                    self.sitting.match.receive(Entry.read(item))
+                    self.sitting.match.receive(Entry.read(item), old_tables=True)
+                elif isinstance(item, Desertion) and self.sitting:
+                    self.sitting.match.convict(item)
                 elif isinstance(item, Chartered) and self.sitting:
                     self.sitting.match.carry_on(item)
                 elif isinstance(item, Chartered):
@@ -69,7 +76,7 @@ class Peer:
         charter = match.referee.charter
         if journal.profile.role == "player" and self.signer.key not in charter.keys:
             raise TableError("table.refused.started")
-        journal.add_charter(chartered)
+        journal.keep(chartered)
         journal.update(terms=charter.terms)
         self.sitting = self._sitting(
             self.signer, journal, self.links, self.network, match, self.conduct
@@ -155,7 +162,7 @@ class Peer:
             self._sit_down(self.lobby.chartered)
             return True
         trouble = self.links.trouble
-        if trouble and trouble.code in ("table.refused.turned-away", "table.refused.full"):
+        if trouble and trouble.code in _FINAL_REFUSALS:
             raise trouble
         return False
 
@@ -169,7 +176,7 @@ class Peer:
             elif now - self._moved_at >= NUDGE_SECONDS:
                 self._moved_at = now
                 self.sitting.nudge()
-            self.sitting.lose_patience()
+            self.sitting.decide_unasked()
             self.sitting.announce()
         wanted = self.wanted
         contacts = self.journal.profile.contacts
@@ -185,10 +192,24 @@ class Peer:
             return set()
         keys = {profile.host or self.signer.key}
         if self.sitting:
-            keys.update(self.sitting.match.referee.charter.keys)
-            keys -= self.sitting.done
+            # Those whom we went on without too: they may have gone on, in greater number.
+            keys.update(self.members)
+            keys -= {*self.sitting.done, *profile.leavers}
         return keys - {self.signer.key, *linked}
 
-    def leave(self) -> None:
+    @property
+    def connected(self) -> bool:
+        """False while we need others, and have no link to any."""
+        needed = self.wanted
         if self.sitting:
-            self.sitting.leave()
+            referee = self.sitting.match.referee
+            needed &= set() if referee.over else set(referee.charter.keys)
+        return bool(self.links.keys) or not needed
+
+    def leave(self, for_good: bool = False) -> None:
+        """Say goodbye. A lobby that cannot be resumed is closed, and its guests are told."""
+        if self.sitting:
+            self.sitting.leave(for_good)
+        elif self.hosting and (for_good or self.journal.profile.classroom is None):
+            for key in list(self.links.keys):
+                self.links.send_away(key, "closed")

@@ -1,5 +1,6 @@
 """Notes: what each seated peer says of itself, signed, outside the chain, changing no state."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -11,27 +12,47 @@ from msgspec.structs import replace
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Strict, Succession, Word
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.signing import Signature, Signer, check_signature, decode, payload_of
+from paizhuo.p2p.core.signing import Signer, check_signature, decode_signed, payload_of
+from paizhuo.p2p.journal import Journal, Pledge
+from paizhuo.p2p.mesh.ballot import Stance
 from paizhuo.p2p.mesh.frames import Noted, Seats
+from paizhuo.p2p.status import Presence
 
 BEAT_SECONDS = 2.0
 SILENCE_SECONDS = 7.0
+LATELY_SECONDS = 30.0
+"""How long after hearing nobody a peer takes it that it was the one who was away."""
 
 
 class Note(Strict, frozen=True, kw_only=True):
+    """A peer's latest word on itself. It sends one every two seconds."""
+
     match: Hash
     """The first table's id."""
     key: Key
     serial: Count = 0
     table: Hash
-    state: Literal["here", "left", "done"]
+    begun: bool
+    """Whether all of that table's players have spoken there."""
+    state: Literal["here", "away", "left", "done"]
     addresses: Annotated[tuple[Word, ...], Meta(max_length=limits.ADDRESSES)]
     hears: Seats
     """The seats at `table` whose peers we have a link to."""
     stopping: bool
+    resigned: Seats
+    """This and `timed_out` go by seat in the first charter."""
+    timed_out: Seats
+    returning: bool
+    sidelined: Literal["signed-away", "seed-lost"] | None
     wish: Succession | None
-    pledge: Signature | None
-    """Our signature on the charter that `wish` leads to."""
+    firm: bool
+    """Whether a person chose that wish."""
+    binding: Annotated[tuple[Succession, ...], Meta(max_length=limits.SUCCESSIONS)]
+    pledges: Annotated[tuple[Pledge, ...], Meta(max_length=limits.SUCCESSIONS)]
+
+    @property
+    def stance(self) -> Stance[Succession]:
+        return Stance(self.wish, self.binding, [pledge.after for pledge in self.pledges])
 
 
 _NOTE = msgspec.json.Decoder(Note)
@@ -42,42 +63,62 @@ class _Heard:
     noted: Noted
     note: Note
     at: float
+    moved_at: float
+    """When its author was first heard at the table that it names."""
 
 
 class Roster:
     """The latest note of each peer."""
 
-    def __init__(self, signer: Signer, match: Match, now: Callable[[], float]) -> None:
+    def __init__(
+        self, signer: Signer, journal: Journal, match: Match, now: Callable[[], float]
+    ) -> None:
         self._signer = signer
+        self._journal = journal
         self._match = match
         self._now = now
         self._since = now()
         self._heard: dict[bytes, _Heard] = {}
-        self._serial = 0
+        self._serial = journal.profile.starts << 32
+        self._alone_at = now() if journal.profile.starts else -math.inf
 
-    def note(self, key: bytes) -> Note | None:
-        return self._heard[key].note if key in self._heard else None
+    def note(self, key: bytes, since: float = -math.inf) -> Note | None:
+        heard = self._heard.get(key)
+        return heard.note if heard and heard.at >= since else None
+
+    def recent_note(self, key: bytes) -> Note | None:
+        return self.note(key, self._now() - SILENCE_SECONDS)
 
     def silence(self, key: bytes) -> float:
         return self._now() - (self._heard[key].at if key in self._heard else self._since)
 
-    def presence(self, key: bytes) -> Literal["here", "reconnecting", "left"]:
+    @property
+    def lately_alone(self) -> bool:
+        """Whether we have just restarted, or just been out of touch with every other player."""
+        return self._is_alone() or self._now() - self._alone_at < LATELY_SECONDS
+
+    def _is_alone(self) -> bool:
+        others = set(self._match.tables[0].charter.keys) - {self._signer.key}
+        return all(self.silence(key) >= SILENCE_SECONDS for key in others)
+
+    def presence(self, key: bytes) -> Presence:
         if key == self._signer.key:
             return "here"
         note, referee = self.note(key), self._match.referee
-        if note and (note.state == "left" or self._moved_on(note)):
+        if key in self._journal.profile.leavers:
             return "left"
-        if self.silence(key) < SILENCE_SECONDS:
+        if note and note.state == "away":
+            return "away"
+        # We may be about to follow them, so a table that we do not know gets a moment's grace.
+        if note and self._match.index(note.table) is None:
+            if self._now() - self._heard[key].moved_at >= SILENCE_SECONDS:
+                return "elsewhere"
+        elif note and note.state == "done" and not referee.over:
+            if note.table != referee.table or self.silence(key) >= SILENCE_SECONDS:
+                return "left"
+        elif note and note.state == "done":
             return "here"
-        if note and note.state == "done":
-            return "here" if referee.over else "left"
-        return "reconnecting"
-
-    def _moved_on(self, note: Note) -> bool:
-        """Whether they now sit at a table that we have no part in."""
-        return self._match.index(note.table) is None and not (
-            (ours := self.note(self._signer.key)) and ours.pledge
-        )
+        return "here" if self.silence(key) < SILENCE_SECONDS else "reconnecting"
 
     def write(self, note: Note) -> Noted | None:
         """Our note to send now, if it says something new or the last has grown old."""
@@ -89,12 +130,12 @@ class Roster:
         note = replace(note, serial=self._serial)
         payload = payload_of(note)
         noted = Noted(payload, self._signer.sign("note", payload))
-        self._heard[note.key] = _Heard(noted, note, self._now())
+        self._heard[note.key] = _Heard(noted, note, self._now(), self._now())
         return noted
 
     def read(self, noted: Noted) -> Note | None:
         """Take in another's note, and return it if it is news."""
-        note, first = decode(_NOTE, noted.payload), self._match.tables[0]
+        note, first = decode_signed(_NOTE, noted.payload), self._match.tables[0]
         last = self.note(note.key)
         if note.match != first.table or note.key not in first.charter.keys:
             return None
@@ -102,12 +143,27 @@ class Roster:
             return None
         check_signature(note.key, "note", noted.payload, noted.signature)
         if note.key == self._signer.key:
-            # Ours from before a restart: outnumber it, or nobody will take the new ones.
+            # Our journal is an old copy. Outnumber this, or nobody will take our new notes.
             if note != last and note.serial >= self._serial:
                 self._serial = note.serial + 1
             return None
-        self._heard[note.key] = _Heard(noted, note, self._now())
+        now = self._now()
+        if self._is_alone():
+            self._alone_at = now
+        stayed = last is not None and last.table == note.table
+        moved_at = self._heard[note.key].moved_at if stayed else now
+        self._heard[note.key] = _Heard(noted, note, now, moved_at)
+        self._remember(note)
         return note
+
+    def _remember(self, note: Note) -> None:
+        """Keep what must hold after its author has gone, and after a restart of our own."""
+        profile, key = self._journal.profile, note.key
+        seated = key in self._match.referee.charter.keys
+        if note.stopping and seated and key not in profile.stoppers:
+            self._journal.update(stoppers=(*profile.stoppers, key))
+        if (note.state == "left") != (key in profile.leavers):
+            self._journal.update(leavers=tuple(sorted(set(profile.leavers) ^ {key})))
 
     def briefing(self, key: bytes) -> Iterator[Noted]:
         """For a new link: every note that still holds, and their own last."""

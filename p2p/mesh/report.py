@@ -4,24 +4,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from paizhuo.p2p.core.chronicle import distinct
+from paizhuo.p2p.core.game_steps import ClaimStep
+from paizhuo.p2p.core.seating import distinct
 from paizhuo.p2p.mesh.code import spell
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.sitting import Sitting
-from paizhuo.p2p.status import Phase, Player, Presence, Status
+from paizhuo.p2p.status import Phase, Player, Presence, Status, StepInfo
 
 
 def status_of(peer: Peer, epoch: float = 0, record: Path | None = None) -> Status:
     """`epoch` is the wall-clock time at which the peer's own clock read zero."""
     profile = peer.journal.profile
     fields = _sitting(peer.sitting, epoch) if peer.sitting else _lobby(peer)
-    over = peer.sitting is not None and peer.sitting.match.referee.over
     return Status(
         role=profile.role,
         hosting=peer.hosting,
         code=spell(profile.number, profile.code) if profile.code else None,
+        code_changes=profile.edition,
         addresses=peer.network.addresses,
-        connected=bool(peer.links.keys) or not peer.wanted or over,
+        connected=peer.connected,
         record=record,
         **fields,
     )
@@ -49,33 +50,70 @@ def _lobby(peer: Peer) -> dict[str, Any]:
 
 
 def _sitting(sitting: Sitting, epoch: float) -> dict[str, Any]:
-    match, roster, ours = sitting.match, sitting.roster, sitting.signer.key
+    match, seats, vote = sitting.match, sitting.seats, sitting.vote
     referee, chronicle, standing = match.referee, match.chronicle, match.standing()
-    waiting, players = referee.waiting, []
-    for player, seat in zip(standing.players, referee.charter.seats, strict=True):
-        presence: Presence = roster.presence(seat.key)
-        if presence == "here" and player.seat in waiting:
-            presence = "thinking"
-        players.append(replace(player, local=seat.key == ours, presence=presence))
+    reasons, absent, step = vote.absences.reasons, vote.absences.seats, standing.step
+    if step and isinstance(referee.step, ClaimStep):  # Whoever takes their time has a claim.
+        step = replace(step, waiting=tuple(seat for seat in step.waiting if seat in absent))
+    everyone = tuple(_player(sitting, player, reasons, step) for player in standing.everyone)
     phase: Phase = "caught" if referee.conviction else "finished" if referee.over else "playing"
-    asked = sitting.seats.asked if sitting.may_speak else {}
+    asked = seats.asked if sitting.may_speak else {}
     deadline = min((at for at in asked.values() if at is not None), default=None)
-    notes = filter(None, map(roster.note, referee.charter.keys))
+    voting = bool(seats.ours) and not referee.over
     return vars(standing) | {
-        "players": tuple(players),
+        "players": everyone[: len(standing.players)],
+        "departed": everyone[len(standing.players) :],
+        "step": step,
         "phase": phase,
         "hand": referee.hand,
-        "seats": sitting.seats.people,
+        "seats": seats.people,
         "asked": tuple(asked),
         "deadline": None if deadline is None else epoch + deadline,
-        "views": sitting.seats.views,
+        "views": seats.views,
         "events": tuple(chronicle.events),
         "proofs": chronicle.proofs,
         "steps": tuple(chronicle.steps),
         "history": chronicle.history,
-        "stopping": sitting.journal.profile.stopping or any(note.stopping for note in notes),
-        "absent": sitting.parting.absent,
-        "proposals": tuple(
-            filter(None, [sitting.parting.proposal if sitting.seats.ours else None])
-        ),
+        "stopping": seats.stop_asked,
+        "absent": () if referee.over else absent,
+        "proposals": vote.proposals if voting else (),
+        "forfeit_due": voting and vote.forfeit_due,
+        "sidelined": sitting.sidelined,
+        "left_behind": () if seats.ours else referee.seating.people(sitting.signer.key),
     }
+
+
+def _player(
+    sitting: Sitting, player: Player, reasons: dict[bytes, Presence], step: StepInfo | None
+) -> Player:
+    """A player, with what their peer says of them. A stand-in is as present as its runner."""
+    referee, profile, us = sitting.match.referee, sitting.journal.profile, sitting.signer.key
+    seating, seats = referee.seating, referee.charter.seats
+    owner, first_seat = seating.owner(player.seat), seating.everyone[player.seat]
+    key = seats[player.seat].key if player.seat < len(seats) else owner
+    presence = reasons.get(key) or sitting.roster.presence(key)
+    if presence == "here" and step and player.seat in step.waiting:
+        presence = "thinking"
+    if key == us and sitting.sidelined:
+        presence = "sidelined"
+    note = sitting.roster.note(owner)
+    if owner == us:
+        stopping, returning = profile.stopping, profile.returning
+        resigned, timed_out = first_seat in profile.resigned, first_seat in sitting.seats.timed_out
+    else:
+        stopping = owner in profile.stoppers
+        returning = bool(note and note.returning) and sitting.roster.presence(owner) == "here"
+        resigned = bool(note and first_seat in note.resigned)
+        timed_out = bool(note and first_seat in note.timed_out)
+    # A resignation stops the match too, but nobody at that peer has merely asked to.
+    anyone_resigned = profile.resigned if owner == us else note and note.resigned
+    asker = player.seat == seating.people(owner)[0] and not anyone_resigned
+    return replace(
+        player,
+        local=key == us and player.seat < len(seats),
+        presence=presence,
+        returning=returning and player.replaced,
+        stopping=stopping and (asker or resigned),
+        resigned=resigned,
+        timed_out=timed_out and not player.replaced,
+    )

@@ -11,9 +11,10 @@ from paizhuo.engine.hand import Move
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name
 from paizhuo.p2p.core.deck import Secrets
+from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.steps import NextStep, Step
+from paizhuo.p2p.core.steps import CommitStep, EndStep, NextStep, Step, seed_digest
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.journal import Journal, Sitter
 
@@ -59,10 +60,13 @@ class _Plan:
 
 
 class Seats:
+    """Decides for this peer's bots, waits for its people, and holds their secrets."""
+
     def __init__(
         self, key: bytes, journal: Journal, match: Match, conduct: Conduct, now: Callable[[], float]
     ) -> None:
-        self._resigned = False
+        self.timed_out: set[int] = set()
+        """The players whose latest move the timer made, by their seat in the first charter."""
         self._key = key
         self._journal = journal
         self._match = match
@@ -87,6 +91,27 @@ class Seats:
         return {seat: plan.at for seat, plan in self._waiting() if plan.asked}
 
     @property
+    def stop_asked(self) -> bool:
+        profile = self._journal.profile
+        return profile.stopping or bool(profile.stoppers)
+
+    @property
+    def seed_lost(self) -> bool:
+        """Whether a seat of ours has committed to a seed that the journal no longer has."""
+        referee = self._match.referee
+        step, dealer = referee.step, referee.dealer
+        if referee.over or isinstance(step, NextStep | EndStep):
+            return False
+        for seat in self.ours if dealer else set(self.ours) & set(step.speakers):
+            me = self._secrets_of(*step.seed_name(seat))
+            if me is None and not self._may_draw(seat):
+                return True
+            digest = dealer and dealer.digests.get(seat)
+            if me and dealer and digest and digest != seed_digest(dealer.committed, seat, me.seed):
+                return True
+        return False
+
+    @property
     def wake(self) -> float | None:
         return min((plan.at for _, plan in self._waiting() if plan.at is not None), default=None)
 
@@ -96,9 +121,9 @@ class Seats:
         state = referee.step, tuple(s for s in self.people if s in referee.waiting)
         if state != self._views[0]:
             views: dict[int | None, View[Any] | None] = {None: match.view(None)}
-            if (dealer := match.chronicle.on_view) and dealer.play:
-                hand = dealer.play.deck.keyed.hand
-                views |= {seat: match.view(self._me(hand, seat)) for seat in self.people}
+            if dealer := match.chronicle.on_view:
+                mine = {seat: self._secrets_of(*dealer.committed[:2], seat) for seat in self.people}
+                views |= {seat: match.view(me) for seat, me in mine.items() if me}
             self._views = state, {seat: view for seat, view in views.items() if view}
         return self._views[1]
 
@@ -111,49 +136,78 @@ class Seats:
         move = self._match.game.move(str(move))
         self._turn(seat).check(move)
         self._plans[seat] = _Plan(move, self._now())
+        if isinstance(self._step, MoveStep):
+            self.timed_out.discard(self._match.referee.seating.players[seat])
 
     def ready(self) -> None:
         if not self.asked or not isinstance(self._step, NextStep):
             raise Problem("engine.not-your-turn")
         self._plans |= {seat: _Plan(True, self._now()) for seat in self.asked}
 
-    def resign(self) -> None:
-        self._resigned = True
+    def resign(self, seat: int | None) -> None:
+        """With no seat given, for the only person here, or the one who is asked to move."""
+        candidates = self.people if len(self.people) < 2 else tuple(self.asked)
+        seat = candidates[0] if seat is None and len(candidates) == 1 else seat
+        if seat is None or seat not in self.people:
+            raise TableError("table.error.resign-whom")
+        resigned = {*self._journal.profile.resigned, self._match.referee.seating.players[seat]}
+        self._journal.update(stopping=True, resigned=tuple(sorted(resigned)))
 
     def due(self) -> tuple[Turn, Any] | None:
-        """A seat that is ready to speak, and its choice."""
+        """A seat that is ready to speak, and its choice, which it is then taken to have made."""
         for seat, plan in self._waiting():
-            if isinstance(self._step, NextStep) and self._journal.profile.stopping:
-                return self._turn(seat), False
-            if (plan.asked and self._resigned) or (plan.at is not None and plan.at <= self._now()):
+            player, resigned = self._match.referee.seating.players[seat], self._has_resigned(seat)
+            time_is_up = plan.at is not None and plan.at <= self._now()
+            if isinstance(self._step, NextStep):
+                if time_is_up or self._journal.profile.stopping:
+                    return self._turn(seat), not self.stop_asked
+            elif time_is_up or (plan.asked and resigned):
+                # To run out of time on a sealed claim would show that the seat had one.
+                if isinstance(self._step, MoveStep) and plan.asked and not resigned:
+                    self.timed_out.add(player)
                 return self._turn(seat), plan.choice
         return None
+
+    def _has_resigned(self, seat: int) -> bool:
+        return self._match.referee.seating.players[seat] in self._journal.profile.resigned
 
     def _waiting(self) -> Iterator[tuple[int, _Plan]]:
         referee, ours = self._match.referee, self.ours
         if referee.step is not self._step:
             self._step, self._plans = referee.step, {}
+            if isinstance(self._step, CommitStep):
+                self.timed_out.clear()
         for seat in referee.waiting:
             if seat in ours:
                 if seat not in self._plans:
                     self._plans[seat] = self._plan(self._turn(seat))
                 yield seat, self._plans[seat]
 
-    def _me(self, hand: int, seat: int) -> Secrets:
-        which = self._match.referee.table, hand, seat
-        if which not in self._secrets:
+    def _secrets_of(self, table: bytes, hand: int, seat: int) -> Secrets | None:
+        which = table, hand, seat
+        if which not in self._secrets and (seed := self._journal.seed(*which)):
             # The hand before stays on view until the next is dealt.
             self._secrets = {w: me for w, me in self._secrets.items() if w[1] >= hand - 1}
-            self._secrets[which] = Secrets(seat, self._journal.seed(*which))
-        return self._secrets[which]
+            self._secrets[which] = Secrets(seat, seed)
+        return self._secrets.get(which)
+
+    def _may_draw(self, seat: int) -> bool:
+        """A seed is drawn only for the message that commits to it: a hand's or a table's first."""
+        referee = self._match.referee
+        first = isinstance(referee.step, CommitStep) or referee.log.step == 0
+        return first and seat in referee.waiting
 
     def _turn(self, seat: int) -> Turn:
         referee = self._match.referee
-        return Turn(referee.step, self._me(referee.step.at.hand, seat), referee.heard)
+        step, name = referee.step, referee.step.seed_name(seat)
+        if self._may_draw(seat) and not self._journal.seed(*name):
+            self._journal.draw_seed(*name)
+        # Saying whether to go on, and signing the scores, take no secret.
+        return Turn(step, seat, self._secrets_of(*name) or Secrets(seat, b""), referee.heard)
 
     def _plan(self, turn: Turn) -> _Plan:
         step, now, charter = turn.step, self._now(), self._match.referee.charter
-        level, timer = charter.seats[turn.me.seat].bot, charter.terms.timer
+        level, timer = charter.seats[turn.seat].bot, charter.terms.timer
         bot = level or self._conduct.auto
         if isinstance(step, NextStep):
             if bot:
@@ -162,7 +216,9 @@ class Seats:
         view = turn.view
         if view is None or not isinstance(step, MoveStep | ClaimStep):
             return _Plan(None, now)
-        if step.routine and len(view.moves) == 1:
+        # At a shared screen, to be asked only when one has a claim would give the claim away.
+        shared = isinstance(step, ClaimStep) and not bot and len(self.people) > 1
+        if step.routine and len(view.moves) == 1 and not shared:
             return _Plan(view.moves[0], now if bot else now + self._feint(turn))
         if bot:
             pace = self._conduct.pace if level and isinstance(step, MoveStep) else 0
@@ -172,7 +228,7 @@ class Seats:
     def _feint(self, turn: Turn) -> float:
         """With nothing to claim, pause now and then, so that a real pause tells people little."""
         seats, rng = self._match.referee.charter.seats, turn.rng("feint")
-        watched = sum(seat.bot is None for seat in seats) > 1 and not self._resigned
+        watched = sum(seat.bot is None for seat in seats) > 1 and not self._has_resigned(turn.seat)
         if isinstance(turn.step, ClaimStep) and watched and rng.random() < FEINT_CHANCE:
             return rng.uniform(*FEINT_SECONDS)
         return 0
@@ -188,6 +244,6 @@ class Seats:
         except Exception as error:  # Anyone's code. It must not take the table down.
             why = error if isinstance(error, Problem) else type(error).__name__
             code, hand = "table.event.bot-failed", turn.step.at.hand
-            self._match.chronicle.tell(hand, code, seat=turn.me.seat, why=why)
+            self._match.chronicle.tell(hand, code, seat=turn.seat, why=why)
             return turn.default
         return move

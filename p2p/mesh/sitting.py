@@ -1,27 +1,33 @@
 """A peer from the charter on: it gossips, catches up, signs for its seats and parts."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Garbage, Misconduct, TableError
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.messages import Body, Entry
+from paizhuo.p2p.core.messages import Body, Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter, table_id
+from paizhuo.p2p.core.steps import EndStep
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.journal import Contact, Journal
-from paizhuo.p2p.mesh import catchup
+from paizhuo.p2p.mesh import branches, catchup
 from paizhuo.p2p.mesh.frames import Frame, Have, Noted
 from paizhuo.p2p.mesh.gossip import Gossip
-from paizhuo.p2p.mesh.parting import Parting
 from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.mesh.seats import Conduct, Seats
 from paizhuo.p2p.mesh.switchboard import Network, Switchboard
+from paizhuo.p2p.mesh.vote import AbsenceVote
+
+SIGNING_SECONDS = 30
+"""How long the final scores wait for an absent signer, before the rest sign them alone."""
 
 
 class Sitting:
+    """One peer's part in a match, as a player, a watcher or a relay."""
+
     def __init__(
         self,
         signer: Signer,
@@ -35,12 +41,12 @@ class Sitting:
         self.journal = journal
         self.links = links
         self.match = match
-        self.roster = Roster(signer, match, network.now)
+        self.roster = Roster(signer, journal, match, network.now)
         self.seats = Seats(signer.key, journal, match, conduct, network.now)
-        self.parting = Parting(signer, journal, match, self.roster, network.now)
+        self.vote = AbsenceVote(signer, journal, match, self.roster, network.now)
         self.caught_up = True
         """False after a restart, until a peer has shown that it holds nothing that we lack."""
-        self._leaving = False
+        self.leaving: Literal["away", "left"] | None = None
         self._gossip = Gossip(links, match, self.roster, network.now)
         self._network = network
         self._conduct = conduct
@@ -51,7 +57,19 @@ class Sitting:
     @property
     def may_speak(self) -> bool:
         alone = self.match.referee.charter.keys == (self.signer.key,)
-        return (self.caught_up or alone) and not self.parting.pledged
+        free = not (self.leaving or self.vote.silenced or self.seats.seed_lost)
+        return (self.caught_up or alone) and free
+
+    @property
+    def is_player(self) -> bool:
+        """Whether we began the match with a seat, whether or not we still have it."""
+        return self.signer.key in self.match.tables[0].charter.keys
+
+    @property
+    def sidelined(self) -> Literal["signed-away", "seed-lost"] | None:
+        if self.seats.seed_lost:
+            return "seed-lost"
+        return "signed-away" if self.vote.stranded and not self.match.referee.over else None
 
     @property
     def settled(self) -> bool:
@@ -83,29 +101,35 @@ class Sitting:
             self._ask(key)
 
     def handle(self, key: bytes, frame: Frame) -> None:
+        desertion = self.match.desertion
         if isinstance(frame, Signed):
             # A relay also serves those who are still at an old table, to agree a better successor.
-            judge = self.match.referee if self.seats.ours else self.match
-            if judge.receive(entry := Entry.read(frame)) is Receipt.NEW:
+            entry = Entry.read(frame)
+            if self.match.receive(entry, old_tables=not self.seats.ours) is Receipt.NEW:
                 if self.match.referee.over:
                     # Others will go once we say so, and no restart may resume a bad hand.
                     self.journal.sync()
                 self._gossip.pass_on(entry, key)
+        elif isinstance(frame, Desertion):
+            self.match.convict(frame)
         elif isinstance(frame, Have):
             self._compare(key, frame)
         elif isinstance(frame, Noted):
             if note := self.roster.read(frame):
                 self._addresses[note.key] = note.addresses
                 self.links.broadcast(frame, but=key)
-        elif isinstance(frame, Chartered) and self._follows(frame):
-            self.carry_on(frame)
+        elif isinstance(frame, Chartered):
+            self._weigh(frame, key)
+        if self.match.desertion and not desertion:
+            self.journal.keep(self.match.desertion)
+            self.links.broadcast(self.match.desertion)
 
     def _ask(self, key: bytes, *, closing: bool = False) -> None:
-        self._asked[key] = catchup.position(self.match)
-        self.links.send(key, replace(self._asked[key], closing=closing))
         # Notes mean nothing without the charter, so they go with each asking and not just once.
         for noted in self.roster.briefing(key):
             self.links.send(key, noted)
+        self._asked[key] = catchup.position(self.match)
+        self.links.send(key, replace(self._asked[key], closing=closing))
 
     def _compare(self, key: bytes, theirs: Have) -> None:
         sent = False
@@ -122,29 +146,28 @@ class Sitting:
         elif sent and not behind:
             self._ask(key, closing=True)
 
-    def _follows(self, chartered: Chartered) -> bool:
-        """Whether this is a successor for us to move to, and one that our log bears out."""
-        match, charter = self.match, read_charter(chartered.payload)
-        if charter.after is None or match.index(table_id(chartered.payload)) is not None:
-            return False
+    def _weigh(self, chartered: Chartered, source: bytes) -> None:
+        """Follow a successor that our log bears out, if it is the one to follow."""
+        match, after = self.match, read_charter(chartered.payload).after
+        if after is None or match.index(table_id(chartered.payload)) is not None:
+            return
+        # Whoever signed it has left that table, and everyone must know, to hold them to it.
+        if match.witness(chartered):
+            self.links.broadcast(chartered, but=source)
         try:
-            match.successor(charter.after)
+            match.successor(after)
         except Garbage:  # We may simply be behind.
-            return False
-        if self.journal.profile.role == "player":
-            return charter.after == self.parting.pledged
-        # One player alone can sign a successor. A relay must not be led away from the rest by it.
-        rivals = [t.charter for t in match.tables if t.charter.after]
-        return all(
-            len(rival.keys) < len(charter.keys)
-            for rival in rivals
-            if rival.after and rival.after.table == charter.after.table
-        )
+            return
+        if branches.prefers(self.signer.key, match, self.roster, chartered):
+            self.carry_on(chartered)
 
     def carry_on(self, chartered: Chartered) -> None:
         self.match.carry_on(chartered)
-        self.journal.add_charter(chartered)
-        self.links.broadcast(chartered)
+        self.journal.keep(self.match.desertion or chartered)
+        self.announce()  # Others weigh a charter by who is at its table.
+        self.links.broadcast(self.match.desertion or chartered)
+        if self.seats.ours:
+            self.journal.update(returning=False)
 
     def remember_addresses(self) -> None:
         contacts = {contact.key: contact.addresses for contact in self.journal.profile.contacts}
@@ -159,31 +182,33 @@ class Sitting:
     def work(self) -> bool:
         """Do one thing that is due, and say whether there was one."""
         self._gossip.send_spares(early=self.match.referee.over)
-        if not self.seats.ours:
+        if not self.is_player or self.leaving:
             return False
-        if chartered := self.parting.work():
+        if chartered := self.vote.work():
             self.carry_on(chartered)
             return True
         due = self.seats.due() if self.may_speak else None
         if due:
             self.speak(*due)
-        elif self.match.referee.over or self.parting.wish:  # Others are waiting to hear of it.
+        elif self.match.referee.over or any(self.vote.stance):  # Others are waiting to hear of it.
             self.announce()
+        elif self.match.referee.charter.keys == (self.signer.key,) and self.seats.seed_lost:
+            raise TableError("table.error.seed-lost")
         return due is not None
 
     def speak(self, turn: Turn, choice: Any) -> None:
         body = turn.body_for(choice)
         try:
-            self.match.referee.vet(turn.me.seat, body)
+            self.match.referee.vet(turn.seat, body)
         except Misconduct as misconduct:
-            if misconduct.params.get("seat", turn.me.seat) == turn.me.seat:
+            if misconduct.params.get("seat", turn.seat) == turn.seat:
                 raise TableError("table.error.own-fault", why=misconduct) from None
-        self.links.broadcast(self.sign(turn.me.seat, body))
+        self.links.broadcast(self.sign(turn.seat, body))
 
     def sign(self, seat: int, body: Body) -> Signed:
         """The one way that a message is signed: once a step, and on disk before it is returned."""
         referee = self.match.referee
-        if referee.log.find(referee.log.step, seat) or self.parting.pledged:
+        if referee.log.find(referee.log.step, seat) or self.vote.pledges:
             raise TableError("table.error.signed-already")
         entry = Entry.sign(self.signer, referee.message(seat, body))
         referee.receive(entry)
@@ -191,38 +216,64 @@ class Sitting:
         return entry.signed
 
     def announce(self) -> None:
-        """Send our note, if we have a seat and it is time to."""
-        if not self.seats.ours:
+        """Send our note, if we are a player and it is time to."""
+        if not self.is_player:
             return
-        seats, linked = self.match.referee.charter.seats, self.links.keys
+        referee, linked, profile = self.match.referee, self.links.keys, self.journal.profile
+        stance, request = self.vote.stance, self.vote.request
         note = Note(
             match=self.match.tables[0].table,
             key=self.signer.key,
-            table=self.match.referee.table,
-            state="done" if self.match.referee.over else "left" if self._leaving else "here",
+            table=referee.table,
+            begun=branches.has_begun(self.match),
+            state="done" if referee.over else self.leaving or "here",
             addresses=self._network.addresses[: limits.ADDRESSES],
-            hears=tuple(number for number, seat in enumerate(seats) if seat.key in linked),
-            stopping=self.journal.profile.stopping,
-            wish=self.parting.wish,
-            pledge=self.parting.signature,
+            hears=tuple(n for n, seat in enumerate(referee.charter.seats) if seat.key in linked),
+            stopping=profile.stopping,
+            resigned=profile.resigned,
+            timed_out=tuple(sorted(self.seats.timed_out)),
+            returning=profile.returning,
+            sidelined=self.sidelined,
+            wish=stance.wish,
+            firm=bool(request and request.firm),
+            binding=tuple(stance.binding[-limits.SUCCESSIONS :]),
+            pledges=self.vote.pledges[-limits.SUCCESSIONS :],
         )
         if noted := self.roster.write(note):
             self.links.broadcast(noted)
 
-    def leave(self) -> None:
+    def leave(self, for_good: bool) -> None:
         self._gossip.send_spares(early=True)
-        self._leaving = True
+        self.leaving = "left" if for_good else "away"
         self.announce()
 
-    def lose_patience(self) -> None:
-        """Go on without the absent after `patience`, or at once if nobody is here to be asked."""
-        conduct, parting, now = self._conduct, self.parting, self._network.now()
-        if not self.seats.ours or not parting.absent or self.match.referee.over:
+    def ask_for_seat(self, wanted: bool) -> None:
+        """Ask to take our seats back from their bots before the next hand, or take that back."""
+        if wanted and not self._replaced:
+            raise TableError("table.error.not-replaced")
+        self.journal.update(returning=wanted)
+
+    @property
+    def _replaced(self) -> bool:
+        referee = self.match.referee
+        owners = map(referee.seating.owner, referee.seating.stand_ins)
+        return self.signer.key in owners and not referee.over
+
+    def decide_unasked(self) -> None:
+        """Make the choices about absences that no person here will be asked to make."""
+        conduct, referee, now = self._conduct, self.match.referee, self._network.now()
+        if conduct.auto and self._replaced:
+            self.ask_for_seat(True)
+        reasons = self.vote.absences.reasons if self.seats.ours else {}
+        if not reasons or referee.over or self.sidelined == "seed-lost":
             self._absent_since = None
             return
         self._absent_since = self._absent_since or now
-        proposal = parting.proposal
-        if conduct.auto and proposal:
-            parting.go_on(proposal.bots)
-        elif conduct.patience is not None and now - self._absent_since >= conduct.patience:
-            parting.go_on(proposal.bots if proposal else True)
+        waited = now - self._absent_since
+        signing = isinstance(referee.step, EndStep)  # Nothing is then at stake but a signature.
+        if signing and (waited >= SIGNING_SECONDS or set(reasons.values()) == {"left"}):
+            self.vote.second(bots=False)
+        elif conduct.patience is not None and waited >= conduct.patience:
+            self.vote.second(bots=True)
+        elif conduct.auto:
+            self.vote.second(bots=None)

@@ -27,6 +27,8 @@ from paizhuo.p2p.status import Status
 T = TypeVar("T")
 LINGER_SECONDS = 10
 """After the match, how long to stay for a peer that has not yet seen its end."""
+FAREWELL_SECONDS = 5
+"""On leaving for good with no link up, how long to look for someone to tell."""
 REPORT_SECONDS = 0.05
 """The least time between two reports of news, unless the second asks someone to decide."""
 
@@ -113,10 +115,15 @@ class Station:
         def begin() -> None:
             self._forget |= forget
             self._closing = self._closing or self._wire.now()
+            if self.peer.sitting:
+                self.peer.leave(self._forget)
 
         self._post(begin)
         if threading.current_thread() is not self._thread:
             self._thread.join()
+            error = self.status.error
+            if forget and error and error.code == "table.error.seed-lost":  # It closed before this.
+                self.held.release(delete=True)
 
     def _post(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)
@@ -135,7 +142,7 @@ class Station:
         error: Problem | None = None
         try:
             self._serve()
-            self.peer.leave()
+            self.peer.leave(self._forget)
         except Problem as problem:
             error = problem
         except BaseException as fault:  # A bot's `exit()` too, or the seat would stay locked.
@@ -189,9 +196,13 @@ class Station:
         if self._closing is None:
             return False
         sitting = self.peer.sitting
-        if sitting is None or not sitting.match.referee.over or sitting.settled:
+        waited = self._wire.now() - self._closing
+        if sitting is None:
             return True
-        return self._wire.now() - self._closing > LINGER_SECONDS
+        if sitting.match.referee.over:
+            return sitting.settled or waited > LINGER_SECONDS
+        untold = self._forget and sitting.is_player and not self.peer.connected
+        return not untold or waited > FAREWELL_SECONDS
 
     def _report(self) -> None:
         now, self._stale = self._wire.now(), False

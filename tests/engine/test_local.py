@@ -109,12 +109,6 @@ def test_the_audit_finds_a_move_that_the_hidden_cards_did_not_allow():
     assert (lie.index, lie.refusal.rule in four_colours.GAME.rules) == (0, True)
 
 
-def test_a_seat_that_was_not_audited_gains_nothing():
-    dealer = position(["earth", "wild"])
-    play(dealer, "earth")
-    assert dealer.hand.settle([None, ("wild",)]).scores == (0, -3)
-
-
 RULED = replace(
     GAME,
     house_rules=(

@@ -21,7 +21,7 @@ def verified(machine, tmp_path):
 def go_on(world, bots, *machines):
     assert world.run(lambda: all(machine.status.absent for machine in machines))
     for machine in machines:
-        machine.do(lambda peer: peer.sitting.parting.go_on(bots))
+        machine.do(lambda peer: peer.sitting.vote.go_on(bots))
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_nobody_goes_on_until_all_who_stay_agree(world):
     (gone,) = world.seat(host, "Cy")
     world.run(lambda: host.status.asked)
     with pytest.raises(TableError, match="nobody-absent"):
-        host.peer.sitting.parting.go_on(True)
+        host.peer.sitting.vote.go_on(True)
     gone.kill()
     go_on(world, True, host)
     assert not world.run(lambda: host.status.handovers, seconds=30)
@@ -167,7 +167,7 @@ def test_a_pledge_outlives_a_crash_and_ends_speech_at_the_old_table(world):
     world.run(lambda: host.status.asked)
     gone.kill()
     go_on(world, True, host)
-    assert world.run(lambda: guest.peer.journal.profile.pledge)
+    assert world.run(lambda: guest.peer.journal.profile.pledges)
     guest.kill()
     guest.boot()
     with pytest.raises(TableError, match="signed-already"):

@@ -36,7 +36,7 @@ class Tap:
                 stack.enter_context(patch.object(owner, name, lambda *args: wrapper(real, *args)))
 
             wrap(Match, "__init__", self._begin)
-            wrap(Chronicle, "scored", self._end)
+            wrap(Chronicle, "entered", self._end)
             wrap(Connection, "writeSomeData", self._write)
             wrap(Signer, "sign", self._sign)
             for module, name in (referee, "check_signature"), *_crypto_imports():

@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import shutil
 import string
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from typing import Any
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.engine.games import find_game
-from paizhuo.p2p import Table, verify
+from paizhuo.p2p import Table, durable, verify
 from paizhuo.p2p.home import home
 from paizhuo.p2p.record import Report
 from paizhuo.p2p.status import Status
@@ -125,7 +124,7 @@ def run(
         status = _narrate(out, table, peers)
         results = [peer.result() for peer in peers if peer.name != planted]
         try:
-            shutil.copyfile(results[0]["record"], target)
+            durable.write(target, Path(results[0]["record"]).read_bytes())
         except OSError as error:
             raise Problem("table.error.file", path=str(target), why=error.strerror) from None
     seat = status.names.index(planted) if planted else None

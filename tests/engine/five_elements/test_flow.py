@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from paizhuo.engine import LocalDealer, Refusal
+from paizhuo.engine.absence import settle
 from paizhuo.engine.five_elements import DRAW, ELEMENTS, GAME, STOP, position
 from paizhuo.engine.five_elements.rules import SINGLE
 from paizhuo.engine.history import Playthrough
@@ -252,7 +253,7 @@ def test_going_out(run, last, drawn):
 def test_scoring():
     table = position(["earth", "metal generate wild taiji", "fire fire"], "metal")
     assert play(table, "earth").outcome.scores == (12, -10, -2)
-    assert table.hand.settle([(), None, ("fire", "fire")]).scores == (18, -16, -2)
+    assert settle(table.hand, [(), None, ("fire", "fire")]).scores == (18, -16, -2)
 
 
 def test_what_cannot_be_drawn_after_the_win_is_forgiven():
