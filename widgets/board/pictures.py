@@ -16,8 +16,10 @@ from paizhuo.widgets.board.four_colours import itemised
 from paizhuo.widgets.board.games import felt
 from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.board.pieces import card, say, settlement
+from paizhuo.widgets.board.scores import scores
 from paizhuo.widgets.board.stage import Stage
 from paizhuo.widgets.board.surface import STYLE
+from paizhuo.widgets.presenter.names import result_names
 from paizhuo.widgets.words import Words, default_language
 
 _VIEWS = {five_elements.View: "five-elements", four_colours.FourColoursView: "four-colours"}
@@ -50,9 +52,12 @@ def draw(what: object, *, names: Sequence[str] = (), language: str | None = None
     >>> draw("wood 火", language="en")
     wood fire
     """
-    if isinstance(what, HandResult | Standing):
+    language = language or default_language()
+    if isinstance(what, HandResult):
+        names = names or result_names(Words(language), what)
+    elif isinstance(what, Standing):
         names = names or what.names
-    words = Words(language or default_language(), names)
+    words = Words(language, names)
     return Picture(h("div", "root picture", _drawing(what, words), lang=words.language))
 
 
@@ -66,7 +71,7 @@ def _drawing(what: object, words: Words) -> Child:
     if isinstance(what, Outcome):
         return h("div", "panel", settlement(words, what.scores, what.cards))
     if isinstance(what, Standing):
-        return h("div", "panel", settlement(words, what.scores))
+        return h("div", "panel", scores(words, what))
     if isinstance(what, four_colours.Meld):
         return h("div", "panel", itemised(words, [what]))
     if isinstance(what, four_colours.Score):

@@ -83,8 +83,9 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def points(value: int) -> Node:
-    return h("td", f"number {'good' if value > 0 else 'bad' if value else ''}", signed(value))
+def points(value: int, marks: str = "") -> Node:
+    tone = "good" if value > 0 else "bad" if value else ""
+    return h("td", f"number {tone}", signed(value), marks)
 
 
 def settlement(

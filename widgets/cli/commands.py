@@ -157,10 +157,12 @@ def demo(
 
 
 @app.command()
-def verify(context: Context, file: o.Record) -> int:
+def verify(
+    context: Context, file: o.Record, expect: Annotated[str | None, o.text("expect", "SEAL")] = None
+) -> int:
     from paizhuo.widgets.cli import records
 
-    return records.verify(context.obj, typed_path(file))
+    return records.verify(context.obj, typed_path(file), expect)
 
 
 @app.command()

@@ -4,17 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from paizhuo.engine import Event, Outcome, Problem, View
+from paizhuo.engine import Event, Problem, View
 from paizhuo.engine.coach import Mistake
 from paizhuo.engine.game import Advice, AnyGame
-from paizhuo.p2p.status import HandResult, Standing, Status, Told
+from paizhuo.p2p.status import Handover, HandResult, Standing, Status, Told
 from paizhuo.widgets.cli.process import Output
+from paizhuo.widgets.presenter.names import told_names
+from paizhuo.widgets.presenter.notices import flags_of, link_of, notices
+from paizhuo.widgets.presenter.offers import absence_offers
+from paizhuo.widgets.presenter.questions import Question
+from paizhuo.widgets.presenter.scores import score_sheet
+from paizhuo.widgets.terminal.commands import choices, spelt
 from paizhuo.widgets.terminal.front import Front
-from paizhuo.widgets.terminal.questions import Question, link_of
 
 
 def result_fields(standing: Standing, record: Path | None) -> dict[str, Any]:
     """What ends the output of every command that plays or verifies a match."""
+    rows = score_sheet(standing).rows
     fields = {
         "scores": standing.scores,
         "head": standing.head,
@@ -23,12 +29,42 @@ def result_fields(standing: Standing, record: Path | None) -> dict[str, Any]:
         "cheater": standing.cheater,
         "names": standing.names,
         "hands": len(standing.results),
+        "verdict": standing.verdict,
+        "seal": standing.seal,
+        "vouching": standing.vouching,
+        "not_vouching": standing.not_vouching,
+        "agreed_hands": standing.agreed,
+        "ranking": [row.player.seat for row in rows],
+        "places": [row.place for row in sorted(rows, key=lambda row: row.player.seat)],
+        "results": [_hand_fields(result) for result in standing.results],
+        "handovers": [_handover_fields(handover) for handover in standing.handovers],
     }
     if caught := standing.conviction:
         step = caught.step
-        where = {"hand": step.hand, "step": step.number, "kind": step.kind}
+        where = {"hand": step.hand, "step": step.number, "kind": step.kind, "seat": caught.seat}
         return {**fields, "caught": {**where, "key": caught.reason.code}}
     return fields
+
+
+def _hand_fields(result: HandResult) -> dict[str, Any]:
+    """Players go by name, since seats are numbered anew when one is dropped."""
+    names, outcome = result.names, result.outcome
+    return {
+        "hand": result.hand,
+        "points": dict(zip(names, outcome.scores, strict=True)),
+        "winner": None if outcome.winner is None else names[outcome.winner],
+        "stand_ins": [names[seat] for seat in result.stand_ins],
+        "withheld": [names[seat] for seat in result.unaudited],
+        "unpaid": None if result.unpaid is None else names[result.unpaid],
+    }
+
+
+def _handover_fields(handover: Handover) -> dict[str, Any]:
+    return vars(handover) | {
+        "absent": [name for name, _ in handover.absent],
+        "forfeits": dict(handover.forfeits),
+        "ignored": [{"what": what, "name": name} for what, name in handover.ignored],
+    }
 
 
 def opening_fields(status: Status) -> dict[str, Any]:
@@ -43,8 +79,10 @@ def emit_told(out: Output, hand: int, event: Event, names: Sequence[str]) -> Non
         out.emit(event="told", hand=hand, **out.event_fields(event, names))
 
 
-def emit_scored(out: Output, hand: int, outcome: Outcome) -> None:
-    out.emit(event="scored", hand=hand, winner=outcome.winner, points=outcome.scores)
+def emit_scored(out: Output, result: HandResult) -> None:
+    outcome = result.outcome
+    who = {"names": result.names, "stand_ins": result.stand_ins}
+    out.emit(event="scored", hand=result.hand, winner=outcome.winner, points=outcome.scores, **who)
 
 
 class JsonLines(Front):
@@ -70,15 +108,23 @@ class JsonLines(Front):
 
     def told(self, told: Told) -> None:
         if not self._brief or told.event.code in ("engine.dealt", "table.event.bot-failed"):
-            emit_told(self._out, told.hand, told.event, told.names)
+            names = told_names(self._out.words, self.status, told)
+            emit_told(self._out, told.hand, told.event, names)
 
     def scored(self, result: HandResult) -> None:
-        emit_scored(self._out, result.hand, result.outcome)
+        emit_scored(self._out, result)
 
     def after_events(self, before: Status) -> None:
-        proposal = self.status.proposal
-        if proposal and proposal != before.proposal:
-            self._out.emit(event="proposal", **vars(proposal))
+        status = self.status
+        for proposal in status.proposals:
+            if proposal not in before.proposals:
+                self._out.emit(event="proposal", **vars(proposal))
+        if not self._brief and (fields := self._notices(status)) != self._notices(before):
+            self._out.emit(event="notices", **fields)
+
+    def _notices(self, status: Status) -> dict[str, Any]:
+        told = [self._out.event_fields(notice.event, status.names) for notice in notices(status)]
+        return {"notices": told, "offers": list(spelt(absence_offers(status, self.drawing.game)))}
 
     def present(self, question: Question | None, *, is_new: bool) -> None:
         if question is None or not is_new:
@@ -89,8 +135,8 @@ class JsonLines(Front):
             view = status.views[question.seat]
             fields |= {"cards": view.cards, "moves": list(map(str, view.moves)), "view": view}
         else:
-            choices = question.choices(status, self.drawing.game.advise is not None)
-            fields |= {"moves": choices, "terms": status.terms}
+            listed = choices(question, status, self.drawing.game)
+            fields |= {"moves": listed, "terms": status.terms}
         self._out.emit(event="asked", **fields, deadline=status.deadline)
 
     def say(self, event: Event, *, warning: bool = False) -> None:
@@ -112,8 +158,8 @@ class JsonLines(Front):
     def hint(self, view: View[Any], advice: Advice[Any]) -> None:
         self._out.emit(event="hint", **_advice_fields(self._out, advice, self.status.names))
 
-    def review(self, mistakes: Sequence[Mistake[Any, Any]]) -> None:
-        emit_review(self._out, mistakes, self.status.names)
+    def review(self, mistakes: Sequence[Mistake[Any, Any]], names: Sequence[str]) -> None:
+        emit_review(self._out, mistakes, names)
 
 
 def emit_review(out: Output, mistakes: Sequence[Mistake[Any, Any]], names: Sequence[str]) -> None:
@@ -141,6 +187,8 @@ def _company(status: Status) -> list[dict[str, Any]]:
             "bot": player.bot,
             "presence": link_of(player),
             "absent": player.seat in status.absent,
+            "replaced": player.replaced,
+            "flags": flags_of(player),
         }
         for player in status.players
     ]

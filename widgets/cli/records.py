@@ -8,19 +8,21 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p import record
+from paizhuo.p2p.status import HandResult
 from paizhuo.widgets.cli.lines import emit_review, emit_scored, emit_told, result_fields
 from paizhuo.widgets.cli.process import Output
+from paizhuo.widgets.presenter.account import hand_notes, verdict
+from paizhuo.widgets.presenter.names import result_names, result_of
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.games import drawing_of
-from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN
+from paizhuo.widgets.terminal.ink import QUIET, WARN
 from paizhuo.widgets.terminal.layout import Flow, heading
 
-_EXIT = {"sound": 0, "misconduct": 1, "altered": 1, "unfinished": 3}
-_STYLE = {"sound": GOOD, "misconduct": BAD, "altered": BAD, "unfinished": WARN}
+_EXIT = {"sound": 0, "misconduct": 1, "altered": 1, "unfinished": 3, "partial": 4}
 
 
-def verify(out: Output, path: Path) -> int:
-    report = record.verify(path)
+def verify(out: Output, path: Path, expect: str | None = None) -> int:
+    report = record.verify(path, expect=expect)
     if not out.as_json and report.terms and not report.problem:
         _show_terms(out, report)
     _conclude(out, report, path)
@@ -38,37 +40,38 @@ def _show_terms(out: Output, report: record.Report) -> None:
 def _conclude(out: Output, report: record.Report, path: Path) -> None:
     if out.as_json:
         problem = {"problem": out.words.tell(report.problem)} if report.problem else {}
-        out.emit(**result_fields(report, path), verdict=report.verdict, **problem)
+        out.emit(**result_fields(report, path), **problem)
         return
     ink = out.ink
-    if not report.problem:
-        out.show(
-            *reports.final_account(ink, report), ink("cli.verify.head", QUIET, head=report.head)
-        )
-    out.show(ink(f"cli.verify.{report.verdict}", _STYLE[report.verdict], why=report.problem))
+    if report.problem:
+        out.show(*map(ink.notice, verdict(report, report.problem)))
+    else:
+        head = ink("cli.verify.head", QUIET, head=report.head)
+        out.show(head, *reports.final_account(ink, report))
 
 
 def replay(out: Output, path: Path, seat: int | None, only: int | None, review: bool) -> int:
     """Nothing is told until the whole record has been verified."""
     if review and seat is None:
         raise Problem("cli.replay.review-whom")
-    hands: dict[int, tuple[tuple[str, ...], History[Any, Any]]] = {}
-    report = record.verify(
-        path, on_hand=lambda number, names, history: hands.update({number: (names, history)})
-    )
+    hands: list[tuple[int, tuple[str, ...], History[Any, Any]]] = []
+    report = record.verify(path, on_hand=lambda *hand: hands.append(hand))
+    numbers = {number for number, _, _ in hands}
     if report.terms and not report.problem:
         # Going on without someone numbers the seats anew, so a seat is followed by its name.
-        first = next(iter(hands.values()))[0] if hands else report.names
+        first = hands[0][1] if hands else report.names
         if seat is not None and seat >= len(first):
             seats = [f"{number} {name}" for number, name in enumerate(first)]
             raise Problem("cli.replay.seat", seat=seat, seats=seats)
-        if only is not None and only not in hands:
-            raise Problem("cli.replay.hand", hand=only, count=len(hands))
+        if only is not None and only not in numbers:
+            raise Problem("cli.replay.hand", hand=only, count=len(numbers))
         if not out.as_json:
             _show_terms(out, report)
-        for number in hands if only is None else [only]:
-            names, history = hands[number]
-            teller = _Teller(out, GAMES[report.terms.game], number, names)
+        for number, names, history in hands:
+            if only not in (None, number):
+                continue
+            result = result_of(report, number) if history.revealed else None
+            teller = _Teller(out, GAMES[report.terms.game], number, names, result)
             if seat is None:
                 teller.tell(history, None, open=True)
             else:
@@ -85,9 +88,17 @@ def replay(out: Output, path: Path, seat: int | None, only: int | None, review: 
 class _Teller:
     """One hand of a replay."""
 
-    def __init__(self, out: Output, game: AnyGame, hand: int, names: tuple[str, ...]) -> None:
-        self._out, self._hand, self._names = out, hand, names
-        self._drawing, self._ink = drawing_of(game), out.ink.naming(names)
+    def __init__(
+        self,
+        out: Output,
+        game: AnyGame,
+        hand: int,
+        names: tuple[str, ...],
+        result: HandResult | None,
+    ) -> None:
+        self._out, self._hand, self._result = out, hand, result
+        self._names = result_names(out.words, result) if result else names
+        self._drawing, self._ink = drawing_of(game), out.ink.naming(self._names)
 
     def tell(self, history: History[Any, Any], seat: int | None, *, open: bool) -> None:
         out, ink = self._out, self._ink
@@ -104,12 +115,14 @@ class _Teller:
                     out.show(reports.event_line(ink, event))
             if not view.outcome:
                 self._holdings(before, view, open)
-            elif out.as_json:
-                emit_scored(out, self._hand, view.outcome)
-            else:
-                out.show(*reports.hand_score(ink, self._drawing, self._hand, view.outcome, view))
             before = view
-        if not history.revealed and not out.as_json:
+        result = self._result
+        if result and out.as_json:
+            emit_scored(out, result)
+        elif result:
+            out.show(*reports.hand_score(ink, self._drawing, self._hand, result.outcome, before))
+            out.show(*map(ink.notice, hand_notes(result)))
+        elif not out.as_json:
             out.show(ink("cli.replay.unscored", WARN))
 
     def _holdings(self, before: View[Any] | None, view: View[Any], open: bool) -> None:

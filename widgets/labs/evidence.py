@@ -69,14 +69,14 @@ def case(
     findings = [
         h("li", "", words("lab.case.finds", seat=seat, cheat=cheat))
         for seat, cheat in verdicts.items()
-        if seat != caught.seat and cheat is not None
+        if seat not in (caught.seat, standing.cheater) and cheat is not None
     ]
     where = {"hand": caught.step.hand, "number": caught.step.number, "kind": caught.step.kind}
     return [
         h(
             "div",
             "notice wrong stack",
-            h("p", "title", words("lab.case.caught", seat=caught.seat, **where)),
+            h("p", "title", words("lab.case.caught", seat=standing.cheater, **where)),
             h("p", "", say(words, caught.reason)),
         ),
         h("ul", "good", findings),

@@ -7,13 +7,14 @@ from typing import cast
 
 import msgspec
 
-from paizhuo.engine import Event, Problem
+from paizhuo.engine import Problem
 from paizhuo.lessons.trust.ledger import BEN, MEI, Guard, Ledger, Line
 from paizhuo.lessons.trust.toy import digest
 from paizhuo.p2p import Sandbox, verify
 from paizhuo.widgets.board.markup import Child, button, control, h
 from paizhuo.widgets.board.pieces import card, signed
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
+from paizhuo.widgets.presenter.account import verdict
 from paizhuo.widgets.room.form import Form, select
 
 
@@ -139,8 +140,8 @@ class Tamper(Exhibit):
             path.write_bytes("".join(f"{line}\n" for line in lines).encode())
             report = verify(path)
         if report.verdict != "unfinished":
-            verdict = Event(f"room.verdict.{report.verdict}")
-            raise Problem("lab.tamper.found", verdict=verdict, problem=report.problem or "")
+            found = verdict(report)[0].event
+            raise Problem("lab.tamper.found", verdict=found, problem=report.problem or "")
         self.succeed()
 
     def draw(self) -> Child:

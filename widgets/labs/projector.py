@@ -9,6 +9,7 @@ from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Sandbox, Status, Table
 from paizhuo.widgets.board.markup import Child, button, h
 from paizhuo.widgets.labs.exhibit import STYLE
+from paizhuo.widgets.presenter.names import view_names
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.follower import Follower
 from paizhuo.widgets.room.form import Form
@@ -39,7 +40,8 @@ class LiveReplay(Screen):
         if view is None or not news:
             return
         self._told = news[-1].serial
-        self._stepper.add(Frame(view, [told.event for told in news], status.names))
+        names = view_names(self.words, status)
+        self._stepper.add(Frame(view, [told.event for told in news], names))
 
     def draw(self) -> Child:
         status, stepper = self._status, self._stepper
@@ -47,9 +49,10 @@ class LiveReplay(Screen):
         closed = status.error is not None and h("p", "notice wrong", words.tell(status.error))
         if not stepper.frames:
             waiting = h("p", "title", words("lab.projector.waiting"))
-            return [closed, trust.account(words, status), h("div", "felt bare", waiting)]
+            return [closed, trust.story(words, status), h("div", "felt bare", waiting)]
         follow = _button(self, "follow", stepper.toggle_following, aria_pressed=stepper.following)
-        ended = stepper.at_end and [closed, trust.account(words, status)]
+        account = trust.conclusion(words, status) if status.over else trust.story(words, status)
+        ended = stepper.at_end and [closed, account]
         return [ended, stepper.draw(words, trust.fingerprint(words, status), follow)]
 
 

@@ -12,14 +12,25 @@ from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.felt import keyed
 from paizhuo.widgets.board.layout import layout
 from paizhuo.widgets.board.markup import Child, Node, button, h
-from paizhuo.widgets.board.pieces import say
+from paizhuo.widgets.board.pieces import notice, say
 from paizhuo.widgets.board.stage import LOG_LINES, Badge, Stage
+from paizhuo.widgets.presenter.account import hand_notes
+from paizhuo.widgets.presenter.names import result_names, told_names, view_names
+from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, news, tags
+from paizhuo.widgets.presenter.offers import Offer, next_offers
+from paizhuo.widgets.presenter.questions import (
+    Cover,
+    cover_message,
+    may_hint,
+    question_of,
+    reviewable,
+)
 from paizhuo.widgets.room import trust
-from paizhuo.widgets.room.absence import absence
 from paizhuo.widgets.room.ending import ending
 from paizhuo.widgets.room.follower import Follower
 from paizhuo.widgets.room.gathering import Gathering, bot_note
 from paizhuo.widgets.room.menu import how_to_play, menu
+from paizhuo.widgets.room.notices import banner
 from paizhuo.widgets.room.review import start_review
 from paizhuo.widgets.room.screen import Screen
 from paizhuo.widgets.words import Words
@@ -43,8 +54,7 @@ class Live(Screen):
         """As far as the screen has got, which may be a few moves behind the table."""
         self._stage: Stage | None = None
         self._told = -1
-        self._uncovered: int | None = None
-        """Of several people at this screen, the one whose cards are on show."""
+        self._cover = Cover()
         self._summed_up = False
         self._gathering = Gathering(self, table)
         self._follower = Follower(table, self._show, changing, room.pace)
@@ -65,42 +75,38 @@ class Live(Screen):
 
     @property
     def _seat(self) -> int | None:
-        seats = self.status.seats
-        return seats[0] if len(seats) == 1 else self._uncovered
+        return self._cover.seat(self.status)
 
     # Following the table.
 
     def _show(self, status: Status) -> None:
         before, self.status = self.status, status
-        # The cover drops when the turn passes to someone else here, and between hands.
-        theirs = status.asked and self._uncovered not in status.asked
-        handed_over = theirs and (status.asked, status.step) != (before.asked, before.step)
-        if handed_over or (status.hand, status.names) != (before.hand, before.names):
-            self._uncovered = None
+        self._cover.follow(before, status)
         if status.terms and status.phase not in ("joining", "lobby"):
             self._stage = stage = self._stage or Stage(self.table.game, self._act)
-            stage.names, stage.hints = status.names, status.terms.hints
+            stage.hints = may_hint(status, stage.game)
             stage.badges = [self._badge(player, status.terms.game) for player in status.players]
-            news = [told for told in status.events[-LOG_LINES:] if told.serial > self._told]
-            for told in news:
-                stage.tell([told.event], told.names)
-            if news:
-                self._told, stage.latest = news[-1].serial, [told.event for told in news]
-            self._turn_to(self._uncovered)
+            latest = stage.latest
+            fresh = [told for told in status.events[-LOG_LINES:] if told.serial > self._told]
+            for told in fresh:
+                stage.tell([told.event], told_names(self.words, status, told))
+                self._told = told.serial
+            stage.tell([item.event for item in news(before, status)], status.names)
+            stage.latest = [told.event for told in fresh] or latest
+            self._turn_to(self._cover.lifted)
 
     def _badge(self, player: Player, game: str) -> Badge:
-        if player.seat in self.status.absent:
-            return Badge(player.score, Event(f"table.presence.{player.presence}"), away=True)
-        thinking = player.presence == "thinking" and not player.local and self._awaits_choice()
-        note = Event("table.presence.thinking") if thinking else None
-        return Badge(player.score, bot_note(player, game) or note)
-
-    def _awaits_choice(self) -> bool:
-        return self.status.step is not None and self.status.step.kind in ("move", "seal", "next")
+        notes = [tag.event for tag in tags(player)]
+        if note := bot_note(player, game):
+            notes.append(note)
+        elif is_thinking(self.status, player) and not player.local:
+            notes.append(Event("table.presence.thinking"))
+        listed = Event("presenter.list", {"items": notes}) if notes else None
+        return Badge(player.score, listed, away=link_of(player) != "here")
 
     def _turn_to(self, seat: int | None) -> None:
         assert self._stage
-        self._uncovered, status = seat, self.status
+        self._cover.lifted, status = seat, self.status
         self._stage.show(None if self._dealing() else status.views.get(self._seat))
         self._stage.playable = self._seat in status.asked
 
@@ -121,6 +127,20 @@ class Live(Screen):
         self.room.dialog = None
         self._follower.catch_up()
 
+    def offer(self, offer: Offer, classes: str = "") -> Node:
+        """An offer as a button. What cannot be taken back is asked twice."""
+        take: Callable[[], None] = partial(self.do, partial(offer.take, self.table))
+        if offer.method in ("close", "leave"):  # The room closes its own table, off this thread.
+            take = partial(self.room.rise, for_good=offer.method == "leave")
+
+        def dialog() -> tuple[str, Child]:
+            about = h("p", "", say(self.words, offer.about or ""))
+            return self.words.tell(offer.label), [about, self.button("confirm", take, "danger")]
+
+        action = partial(self.room.ask, dialog) if offer.final else take
+        label = self.words.tell(offer.label)
+        return button(offer.name, action, f"button {classes}", label, aria_pressed=offer.chosen)
+
     def refuse(self, problem: Problem) -> None:
         if self._stage and not self.status.over:
             self._stage.notice = problem
@@ -138,7 +158,7 @@ class Live(Screen):
 
     def tools(self) -> Child:
         status, room = self.status, self.room
-        shared = len(status.seats) > 1 and self._uncovered is not None
+        shared = len(status.seats) > 1 and self._cover.lifted is not None
         playing = self._stage is not None and not status.over
         return [
             shared and self.button("cover", partial(self._turn_to, None), "small"),
@@ -156,11 +176,14 @@ class Live(Screen):
         if status.over and not last_look:
             return ending(self)
         if stage is None:
-            return self._gathering.draw(status)
+            return [banner(self), self._gathering.draw(status)]
+        stage.names = view_names(words, status)
+        prompt: Child
         if scored:
-            prompt = self._after_hand()
+            notes = hand_notes(status.results[-1]) if status.results else []
+            prompt = [[notice(words, note.event) for note in notes], self._after_hand()]
         elif stage.view:
-            prompt = self._cover()
+            prompt = self._covered()
         elif status.step and status.step.kind == "next":
             question = h("p", "title", words("room.new-charter"))
             prompt = h("div", "prompt lone", question, self._after_hand())
@@ -174,7 +197,7 @@ class Live(Screen):
             trust.checklist(words, status),
             trust.fingerprint(words, status),
         )
-        return [absence(self), layout(stage, words.language, panel, prompt, self._clock())]
+        return [banner(self), layout(stage, words.language, panel, prompt, self._clock())]
 
     def inspect(self) -> None:
         self.room.ask(trust.Inspector(self, self.table, self.status.steps))
@@ -186,13 +209,13 @@ class Live(Screen):
         seconds, label = f"{deadline - time.time():.1f}", self.words("room.time-left")
         return h("span", "clock", data_seconds=seconds, role="timer", aria_label=label)
 
-    def _cover(self) -> Child:
+    def _covered(self) -> Child:
         """With several people at one screen, no cards show until their owner asks."""
         status, words = self.status, self.words
-        if len(status.seats) < 2 or self._uncovered is not None:
+        if len(status.seats) < 2 or self._cover.lifted is not None:
             return None
-        asked = next(iter(status.asked), None)
-        message = Event("room.covered") if asked is None else Event("room.pass-to", {"seat": asked})
+        question = question_of(status, self._cover)
+        asked = question.seat if question else None
         looks = [
             button(
                 f"uncover:{seat}",
@@ -206,44 +229,39 @@ class Live(Screen):
         return h(
             "div",
             "cover",
-            h("p", "title", say(words, message), role="status"),
+            h("p", "title", say(words, cover_message(question)), role="status"),
             h("div", "choices", looks),
             data_key=f"cover-{asked}",
         )
 
     def reviews(self) -> list[Node]:
         """A button for each person here, to go over the last hand."""
-        status, words = self.status, self.words
-        if status.history is None or self.table.game.advise is None:
+        status, history = self.status, self.status.history
+        if history is None or not (seats := reviewable(status, game := self.table.game)):
             return []
-        game, history = self.table.game, status.history
+        words = Words(self.room.language, result_names(self.words, status.results[-1]))
         return [
             button(
                 f"review:{seat}",
-                partial(start_review, self.room, game, history, seat, status.names),
+                partial(start_review, self.room, game, history, seat, words.names),
                 "button",
-                words("room.review.seat", seat=seat)
-                if status.seats[1:]
-                else words("room.review.own"),
+                words("room.review.seat", seat=seat) if seats[1:] else words("room.review.own"),
             )
-            for seat in status.seats
+            for seat in seats
         ]
 
     def _after_hand(self) -> Child:
         status, words = self.status, self.words
-        waiting = None
+        waiting, onward = None, []
         if status.over:
             onward = [keyed("scores", self._sum_up, "gold", words("room.do.scores"), "N")]
         elif status.asked:
-            ready = partial(self.do, self.table.ready)
-            label = words("room.do.finish" if status.stopping else "room.do.next")
-            onward = [keyed("next", ready, "gold", label, "N")]
-            if not status.stopping:
-                onward.append(self.button("stop-here", partial(self.do, self.table.stop)))
+            first, *others = next_offers(status)
+            ready = partial(self.do, partial(first.take, self.table))
+            onward = [keyed(first.name, ready, "gold", words.tell(first.label), "N")]
+            onward += map(self.offer, others)
         else:
-            onward = []
-            awaited = status.step.waiting if status.step else ()
-            waiting = h("p", "", say(words, Event("room.waiting.seats", {"seats": awaited})))
+            waiting = h("p", "", say(words, awaited(status) or ""))
         return [waiting, h("div", "choices", onward, self.reviews(), data_key="after")]
 
     def _sum_up(self) -> None:

@@ -1,10 +1,10 @@
 """The dialogs of a table in play: its menu, and how to play."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
-from paizhuo.widgets.board.markup import Child, Node, h
+from paizhuo.widgets.board.markup import Child, flags, h
+from paizhuo.widgets.board.pieces import say
+from paizhuo.widgets.presenter.offers import exit_offers, match_offers
 from paizhuo.widgets.room.gathering import invitation, terms_sheet
 
 if TYPE_CHECKING:
@@ -14,20 +14,16 @@ _POINTS = 6
 
 
 def menu(live: "Live") -> tuple[str, Child]:
-    status, table, room, words = live.status, live.table, live.room, live.words
+    status, words = live.status, live.words
     assert status.terms
-
-    def item(name: str, action: Callable[[], object], classes: str = "", off: bool = False) -> Node:
-        about = h("div", "quiet", words(f"room.do.{name}.about"))
-        return h("li", "", live.button(name, action, classes, disabled=off), about)
-
-    seated = bool(status.seats)
     items = [
-        seated and item("stop", partial(live.do, table.stop), off=status.stopping),
-        item("step-away", room.rise),
-        seated
-        and item("resign", live.confirming("resign", partial(live.do, table.resign)), "danger"),
-        item("leave", live.confirming("leave", partial(room.rise, for_good=True)), "danger"),
+        h(
+            "li",
+            "",
+            live.offer(offer, flags(danger=offer.final)),
+            h("div", "quiet", say(words, offer.about or "")),
+        )
+        for offer in (*match_offers(status), *exit_offers(status))
     ]
     return words("room.do.menu"), h(
         "div",
@@ -42,6 +38,6 @@ def how_to_play(live: "Live") -> tuple[str, Child]:
     points = [h("li", "", words(f"room.how.{game}.{n}")) for n in range(1, _POINTS + 1)]
     return words(f"{game}.title"), [
         h("ol", "points", points),
-        h("p", "quiet", words("room.how.keys")),
+        bool(live.status.seats) and h("p", "quiet", words("room.how.keys")),
         h("p", "quiet", words("room.how.more")),
     ]

@@ -1,6 +1,6 @@
 """Trust made visible: what has been verified, and the messages behind it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,8 @@ from paizhuo.p2p.status import Standing, Status, StepInfo
 from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, button, flags, h
 from paizhuo.widgets.board.pieces import name, say
+from paizhuo.widgets.presenter.account import account, verdict
+from paizhuo.widgets.presenter.notices import Notice
 from paizhuo.widgets.room.screen import Screen, sheet
 from paizhuo.widgets.words import Words, printable
 
@@ -47,13 +49,14 @@ def checklist(words: Words, status: Status) -> Node:
     return h("ol", f"checklist {flags(many=len(status.players) > 6)}", items)
 
 
-def fingerprint(words: Words, standing: Standing) -> Child:
-    return standing.fingerprint and h(
+def fingerprint(words: Words, status: Status) -> Child:
+    """For a live table alone: it is too short to identify a record."""
+    return status.fingerprint and h(
         "p",
         "fingerprint",
         h("span", "quiet", words("room.fingerprint")),
         " ",
-        h("strong", "", standing.fingerprint),
+        h("strong", "", status.fingerprint),
         title=words("room.fingerprint.about"),
     )
 
@@ -71,29 +74,30 @@ def dealing(words: Words, status: Status) -> Node:
     )
 
 
-def account(words: Words, standing: Standing) -> Child:
+def sentences(words: Words, told: Iterable[Notice]) -> list[Node]:
+    return [h("p", tone, say(words, event)) for event, tone in told]
+
+
+def story(words: Words, standing: Standing) -> Child:
     """Who cheated and how, and each time that some went on without others."""
-    paragraphs = []
-    if caught := standing.conviction:
-        how = {"seat": caught.seat, "hand": caught.step.hand, "step": caught.step.number}
-        story = say(words, Event("table.caught", how | {"reason": caught.reason}))
-        runner = Event("room.caught.runner", {"seat": caught.runner})
-        paragraphs.append(
-            h(
-                "div",
-                "notice wrong stack",
-                h("p", "", story),
-                caught.runner != caught.seat and h("p", "", say(words, runner)),
-                h("p", "", words("room.caught.after")),
-                role="alert",
-            )
-        )
-    for handover in standing.handovers:
-        absent = [who for who, _ in handover.absent]
-        key = "room.handover" if handover.void is None else "room.handover.void"
-        text = words(key, absent=absent, signers=handover.signers, hand=handover.void)
-        paragraphs.append(h("p", "notice", text))
-    return paragraphs
+    told = account(standing)
+    classes = f"notice stack story {flags(wrong=standing.conviction)}"
+    return bool(told) and h("div", classes, sentences(words, told), role="status", tabindex=0)
+
+
+def conclusion(words: Words, standing: Standing, problem: Event | None = None) -> Child:
+    """What `verify` says, and the seal to keep. An altered record tells no story."""
+    said = h("div", "stack finding", sentences(words, verdict(standing, problem)))
+    if problem:
+        return said
+    seal = standing.seal and h(
+        "div",
+        "match-seal",
+        h("span", "heading", words("presenter.seal")),
+        h("code", "data", standing.seal),
+        h("span", "quiet", words("presenter.seal.about")),
+    )
+    return [story(words, standing), said, seal]
 
 
 def _fields(message: Mapping[str, Any]) -> Iterator[tuple[str, object]]:

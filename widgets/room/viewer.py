@@ -9,7 +9,9 @@ from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p.record import verify
 from paizhuo.widgets.board.markup import Child, control, h
-from paizhuo.widgets.board.pieces import say
+from paizhuo.widgets.board.scores import scores
+from paizhuo.widgets.presenter.account import verdict
+from paizhuo.widgets.presenter.names import result_names, result_of
 from paizhuo.widgets.room import trust
 from paizhuo.widgets.room.form import select
 from paizhuo.widgets.room.review import start_review
@@ -47,7 +49,9 @@ class Replay(Screen):
         self._report = recording.report
         self._hands = recording.hands
         self._hand = 0
-        self._seat = seat
+        first = self._hands[0].names if self._hands else ()
+        self._player = first[seat] if seat is not None and seat < len(first) else None
+        """Whose side is shown. It is a name, since seats are numbered anew when one is dropped."""
         self._open = False
         if self._hands:
             assert self._report.terms
@@ -57,12 +61,21 @@ class Replay(Screen):
     def title(self) -> str:
         return self.words("room.way.replay")
 
-    def _retell(self) -> None:
+    @property
+    def _seat(self) -> int | None:
+        names = self._hands[self._hand].names
+        return names.index(self._player) if self._player in names else None
+
+    @property
+    def _names(self) -> tuple[str, ...]:
         played = self._hands[self._hand]
-        if self._seat is not None and self._seat >= len(played.names):
-            self._seat = None
-        moments = played.history.moments(self._seat, open=self._open)
-        self._stepper.frames = [Frame(m.view, m.events, played.names) for m in moments]
+        result = result_of(self._report, played.number) if played.history.revealed else None
+        return result_names(self.words, result) if result else played.names
+
+    def _retell(self) -> None:
+        names = self._names
+        moments = self._hands[self._hand].history.moments(self._seat, open=self._open)
+        self._stepper.frames = [Frame(m.view, m.events, names) for m in moments]
         self._stepper.go(self._stepper.at)
 
     def _choose_hand(self, index: str) -> None:
@@ -70,7 +83,7 @@ class Replay(Screen):
         self._retell()
 
     def _choose_seat(self, seat: str) -> None:
-        self._seat = int(seat) if seat else None
+        self._player = self._hands[self._hand].names[int(seat)] if seat else None
         self._retell()
 
     def _open_cards(self) -> None:
@@ -80,23 +93,26 @@ class Replay(Screen):
     def draw(self) -> Child:
         report = self._report
         words = Words(self.room.language, report.names)
-        sound = report.verdict == "sound"
-        verdict = h(
-            "p",
-            "good" if sound else "bad",
-            sound and "✓ ",
-            words(f"room.verdict.{report.verdict}"),
-            [" ", say(words, report.problem)] if report.problem else None,
-        )
+        conclusion = trust.conclusion(words, report, report.problem)
+        sheet = not report.problem and scores(words, report)
         if not self._hands:
             none = h("p", "quiet", words("room.no-hands"))
-            return h("div", "column panel", verdict, trust.account(words, report), none)
-        panel = verdict, trust.fingerprint(words, report), self._choices()
-        return [trust.account(words, report), self._stepper.draw(words, panel)]
+            return h("div", "column panel", sheet, conclusion, none)
+        found = trust.sentences(words, verdict(report)[:1])
+        return [
+            self._stepper.draw(words, found, self._choices()),
+            h(
+                "details",
+                "panel",
+                h("summary", "", words("room.record.account")),
+                h("div", "stack", sheet, conclusion),
+                open=report.verdict != "sound",
+            ),
+        ]
 
     def _choices(self) -> Child:
         played, game = self._hands[self._hand], self._stepper.stage.game
-        words = Words(self.room.language, played.names)
+        words = Words(self.room.language, self._names)
         hands = {
             str(index): words("room.hand" if history.revealed else "room.hand.void", hand=number)
             for index, (number, _, history) in enumerate(self._hands)
@@ -106,7 +122,7 @@ class Replay(Screen):
         chosen = "" if self._seat is None else str(self._seat)
         review = None
         if self._seat is not None and game.advise and played.history.revealed:
-            begin = partial(start_review, self.room, game, played.history, self._seat, played.names)
+            begin = partial(start_review, self.room, game, played.history, self._seat, self._names)
             review = self.button("review", begin, "small")
         return h(
             "div",

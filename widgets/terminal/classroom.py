@@ -10,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.presenter.notices import link_of, tags
 from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, signed
 from paizhuo.widgets.terminal.layout import heading, join, pad
-from paizhuo.widgets.terminal.questions import link_of
 from paizhuo.widgets.terminal.reports import final_account, game_title
 from paizhuo.widgets.words import printable
 
@@ -49,10 +49,15 @@ class Watch:
 
     def state(self, ink: Ink) -> Text:
         status, terms = self.status, self.status.terms
+        if status.phase == "finished" and status.verdict == "partial":
+            return ink("terminal.board.partial", WARN)
         if status.phase in ("finished", "caught"):
             return ink(f"terminal.board.{status.phase}", BAD if status.conviction else GOOD)
         if status.closed or terms is None:
             return ink("terminal.board.closed", BAD)
+        if status.phase == "playing" and self.waited >= STALLED_AFTER and not self.stalled:
+            minutes, seconds = divmod(int(self.waited), 60)  # On a sealed claim: whose is secret.
+            return ink("terminal.board.waiting", _ALERT, minutes=minutes, seconds=seconds)
         if status.phase == "playing":
             return ink("terminal.title.hand", hand=max(1, status.hand), hands=terms.hands)
         return ink("terminal.board.seated", seated=len(status.players), seats=terms.seats)
@@ -60,21 +65,24 @@ class Watch:
     def trouble(self, ink: Ink, player: Player) -> Text:
         status = self.status
         if player.seat == status.cheater:
-            return ink("terminal.caught.mark", _ALERT)
+            return ink("presenter.tag.cheated", _ALERT)
+        if player in status.departed:
+            return ink("presenter.tag.dropped", WARN)
         if status.over:
             return Text()
-        if link_of(player) != "here":
-            return ink(
-                f"table.presence.{player.presence}", _ALERT if player.presence == "left" else WARN
-            )
+        found = tags(player)
+        if found and (link_of(player) != "here" or player.seat not in self.stalled):
+            return ink.tell(found[0].event, _ALERT if found[0].tone == "bad" else WARN)
         if player.seat in self.stalled:
             minutes, seconds = divmod(int(self.waited), 60)
             return ink("terminal.board.stalled", _ALERT, minutes=minutes, seconds=seconds)
+        if player.replaced:
+            return ink("terminal.board.bot", WARN)
         return Text() if player.agreed else ink("terminal.board.reading")
 
     def company(self, ink: Ink) -> Text:
         """The players on one line, with any who are in trouble first."""
-        players = sorted(self.status.players, key=lambda player: not self.trouble(ink, player))
+        players = sorted(self.status.everyone, key=lambda player: not self.trouble(ink, player))
         named = (join([printable(p.name), self.trouble(ink, p)]) for p in players)
         return join(named, ink.words("engine.separator"))
 
@@ -102,8 +110,8 @@ class ClassBoard:
         yield join([game_title(self.ink, self.game), self.ink("terminal.board.how")], " · ")
         across = max(1, min(len(self.watches), options.max_width // _CARD_WIDTH))
         rows = [self.watches[i : i + across] for i in range(0, len(self.watches), across)]
-        terms = self.watches[0].status.terms
-        seats = terms.seats if terms else 0
+        statuses = [watch.status for watch in self.watches]
+        seats = max(max(s.terms.seats if s.terms else 0, len(s.everyone)) for s in statuses)
         if len(rows) * (seats + 4) > console.height - 2:
             yield self._rows()
             return
@@ -116,7 +124,7 @@ class ClassBoard:
     def _card(self, watch: Watch, width: int, seats: int) -> Panel:
         ink, status = self.ink, watch.status
         lines = [Text.assemble(part, justify="center") for part in watch.entry]
-        for player in status.players:
+        for player in status.everyone:
             score = "" if status.phase == "lobby" else signed(player.score)
             right = join([watch.trouble(ink, player), score], "  ")
             name = pad(Text(printable(player.name), "bold"), max(1, width - 5 - right.cell_len))
@@ -146,7 +154,7 @@ def summary(ink: Ink, number: int, status: Status) -> Iterator[RenderableType]:
     yield heading(ink("terminal.board.table", "bold", number=number))
     if status.error:
         yield ink.tell(status.error, BAD)
-    if status.players:
+    if status.players and status.phase != "lobby":
         yield from final_account(ink, status)
     if status.record:
         yield ink("terminal.record", path=str(status.record))

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 from paizhuo.engine import Event, NotationError, Problem, coach
 from paizhuo.engine.game import tidy
 from paizhuo.widgets.bots import load_bot
+from paizhuo.widgets.presenter.offers import Offer, match_offers
+from paizhuo.widgets.presenter.questions import Question, may_hint, reviewable
+from paizhuo.widgets.terminal.commands import choices, commands, offered
 from paizhuo.widgets.terminal.front import Front
-from paizhuo.widgets.terminal.questions import Question, may_hint
 from paizhuo.widgets.words import LANGUAGES, Words
 
 if TYPE_CHECKING:
     from paizhuo.p2p import Table
 
-_IN_LOBBY = ("agree", "bot", "remove")
-_IN_PLAY = ("hint", "review", "next", "last", "resign", "wait", "bots", "without")
-_ALWAYS = ("table", "rules", "leave", "quit", "help")
-_UNASKED = ("bot", "remove", "wait", "bots", "without", "leave", "quit", "help", "rules")
+_IN_TURN = ("agree", "hint", "review", "next", "last", "resign", "show", "table")
+_GOING_ON = ("bots", "without", "waive", "wait", "back", "watch")
+_UNASKED = (*_GOING_ON, "bot", "remove", "leave", "quit", "help", "rules")
 """From a script these act at once. Any other line waits until the table asks something."""
 _SYNONYMS = {
     **dict.fromkeys(("?", "h"), "help"),
@@ -36,7 +37,7 @@ def _spellings() -> dict[str, str]:
     """A command is understood in every language, whichever is shown."""
     return _SYNONYMS | {
         Words(language)(f"terminal.word.{command}"): command
-        for command in (*_IN_LOBBY, *_IN_PLAY, *_ALWAYS, "yes", "no")
+        for command in (*_IN_TURN, *_UNASKED, "yes", "no")
         for language in LANGUAGES
     }
 
@@ -56,7 +57,10 @@ class Controls:
         """Whether the player has got up."""
 
     def takes_unasked(self, line: str) -> bool:
-        return self._doubt is not None or _split(line)[0] in _UNASKED
+        command, status = _split(line)[0], self._front.status
+        seconds = command == "agree" and status.phase == "playing"
+        never_asked = command is not None and bool(status.left_behind)
+        return self._doubt is not None or command in _UNASKED or seconds or never_asked
 
     def handle(self, line: str, question: Question | None) -> None:
         doubt, self._doubt = self._doubt, None
@@ -76,12 +80,13 @@ class Controls:
     def _dispatch(self, command: str | None, rest: str) -> None:
         question, line = self._question, self._line
         if question and question.kind != "move" and command in (None, "yes", "no"):
-            choices = question.choices(self._front.status, self._table.game.advise is not None)
+            listed = choices(question, self._front.status, self._front.drawing.game)
             if line.isdecimal():
-                command = choices[self._number(len(choices))]
+                command = listed[self._number(len(listed))]
             elif command or not line:
-                command = choices[min(command == "no", len(choices) - 1)]
-        if command in ("bot", "remove"):
+                answers = [choice for choice in listed if choice != "review"]
+                command = answers[-1 if command == "no" else 0]
+        if command in ("bot", "remove", "agree", "waive", "resign"):
             getattr(self, f"do_{command}")(rest)
         elif command and command not in ("yes", "no") and not rest:
             getattr(self, f"do_{command}")()
@@ -131,12 +136,42 @@ class Controls:
         if self._question is None or self._question.kind != kind:
             raise Problem(f"terminal.reply.not-{kind}")
 
+    def _take(self, words: str, otherwise: str = "terminal.reply.not-offered") -> None:
+        """Take the offer that these words stand for. `otherwise` says why there is none."""
+        status = self._front.status
+        offer = offered(status, self._front.drawing.game).get(words)
+        if offer is None:
+            raise Problem(otherwise, text=words)
+        self._accept(offer)
+
+    def _accept(self, offer: Offer) -> None:
+        def take() -> None:
+            offer.take(self._table)
+            self.done = offer.method == "leave"
+
+        if offer.final and offer.about:
+            self._confirm(offer.about, take)
+        else:
+            take()
+
+    def _go_on(self, words: str) -> None:
+        status = self._front.status
+        if not status.seats:
+            raise Problem("table.error.no-seat")
+        if not status.absent:
+            raise Problem("table.error.nobody-absent")
+        self._take(words)
+
     # The commands, each named as it is typed.
 
-    def do_agree(self) -> None:
-        if self._front.status.phase != "lobby":
-            raise Problem("terminal.reply.not-agree")
-        self._table.agree()
+    def do_agree(self, which: str) -> None:
+        if self._front.status.phase == "lobby":
+            self._table.agree()
+        else:
+            number = tidy(which)
+            self._take(
+                "agree" if number in ("", "1") else f"agree {number}", "terminal.reply.not-agree"
+            )
 
     def do_bot(self, spec: str) -> None:
         game = self._table.game
@@ -151,20 +186,32 @@ class Controls:
         self._table.turn_away(player.seat)
 
     def do_hint(self) -> None:
-        status = self._front.status
-        if not may_hint(status):
+        status, game = self._front.status, self._table.game
+        if not status.seats:
+            raise Problem("table.error.no-seat")
+        if not may_hint(status, game):
             raise Problem("terminal.reply.no-hints")
         self._expect("move")
-        view = status.views[status.asked[0]]
-        self._front.hint(view, coach.hint(self._table.game, view))
+        assert self._question
+        view = status.views[self._question.seat]
+        self._front.hint(view, coach.hint(game, view))
+
+    def do_show(self) -> None:
+        self._expect("cover")
+        assert self._question
+        self._front.uncover(self._question.seat)
 
     def do_review(self) -> None:
-        status = self._front.status
-        if status.history is None or not status.seats:
+        status, game = self._front.status, self._table.game
+        seats = reviewable(status, game)
+        if status.history is None or not seats:
             raise Problem("terminal.reply.no-review")
-        self._front.say(Event("terminal.reply.reviewing", {"hand": status.results[-1].hand}))
-        self._front.present(self._question, is_new=False)
-        self._front.review(coach.review(self._table.game, status.history, status.seats[0]))
+        result = status.results[-1]
+        for seat in seats:
+            whose = {"hand": result.hand, "name": result.names[seat]}
+            self._front.say(Event("terminal.reply.reviewing", whose))
+            self._front.present(self._question, is_new=False)
+            self._front.review(coach.review(game, status.history, seat), result.names)
 
     def do_next(self) -> None:
         self._expect("next")
@@ -175,18 +222,41 @@ class Controls:
         if self._question is None or self._question.kind != "next":
             self._front.say(Event("terminal.reply.last"))
 
-    def do_resign(self) -> None:
-        self._confirm(Event("terminal.reply.resign"), self._table.resign)
+    def do_resign(self, name: str) -> None:
+        """Of several people here, the one who is named, or else the one whose cards are on show."""
+        status = self._front.status
+        if not status.seats:
+            raise Problem("table.error.no-seat")
+        named = [seat for seat in status.seats if tidy(status.names[seat]) == tidy(name)]
+        seat = next(iter(named), None) if name else self._front.seat
+        if seat is None:
+            raise Problem("terminal.reply.resign-whom", seats=status.seats)
+        for offer in match_offers(status):
+            if offer.kind == "resign" and offer.arguments == (seat,):
+                return self._accept(offer)
+        raise Problem("terminal.reply.not-offered", text="resign")
 
     def do_wait(self) -> None:
-        self._table.keep_waiting()
+        self._take("wait", "terminal.reply.no-request")
         self._front.say(Event("terminal.reply.waiting"))
 
     def do_bots(self) -> None:
-        self._table.go_on(bots=True)
+        self._go_on("bots")
 
     def do_without(self) -> None:
-        self._table.go_on(bots=False)
+        self._go_on("without")
+
+    def do_waive(self, how: str) -> None:
+        way = _split(how)[0] if how else "bots"
+        if way not in ("bots", "without"):
+            raise Problem("terminal.reply.unknown", text=self._line[:40])
+        self._go_on("waive" if way == "bots" else "waive without")
+
+    def do_back(self) -> None:
+        self._take("back")
+
+    def do_watch(self) -> None:
+        self._take("watch")
 
     def do_table(self) -> None:
         self._front.describe(self._question)
@@ -195,20 +265,20 @@ class Controls:
         self._front.rules()
 
     def do_leave(self) -> None:
-        def leave() -> None:
+        status = self._front.status
+        offer = offered(status, self._front.drawing.game).get("leave")
+        if offer and status.phase == "playing":
+            self._accept(offer)
+        else:
             self._table.leave()
             self.done = True
 
-        status = self._front.status
-        if status.phase == "playing" and status.seats:
-            self._confirm(Event("terminal.reply.leave"), leave)
-        else:
-            leave()
-
     def do_quit(self) -> None:
+        """Stepping away is left to whoever opened the table. A watcher has no place to keep."""
+        offer = offered(self._front.status, self._front.drawing.game)["quit"]
+        if offer.method == "leave":
+            offer.take(self._table)
         self.done = True
 
     def do_help(self) -> None:
-        status = self._front.status
-        own = _IN_LOBBY if status.phase == "lobby" else _IN_PLAY if status.seats else ()
-        self._front.help((*own, *_ALWAYS))
+        self._front.help(commands(self._front.status, self._front.drawing.game))

@@ -8,8 +8,8 @@ from paizhuo.engine import Event, Problem, View
 from paizhuo.engine.coach import Mistake
 from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.p2p.status import HandResult, Status, Told
+from paizhuo.widgets.presenter.questions import Cover, Question
 from paizhuo.widgets.terminal.games import drawing_of
-from paizhuo.widgets.terminal.questions import Question
 
 _SCORING = ("table.event.audited", "table.event.unaudited")
 
@@ -20,14 +20,29 @@ class Front(ABC):
     def __init__(self, game: AnyGame, since: int = 0) -> None:
         self.drawing = drawing_of(game)
         self.status = Status()
+        self.cover: Cover | None = None
+        """Set where several people could be looking at one screen."""
         self.reading = False
         """Whether a long reply has been given, and nothing typed since."""
         self._since = since
         self._serial = -1
         self._scored: HandResult | None = None
 
+    @property
+    def seat(self) -> int | None:
+        """The seat whose cards may be shown."""
+        if self.cover:
+            return self.cover.seat(self.status)
+        return next(iter((*self.status.asked, *self.status.seats)), None)
+
+    def uncover(self, seat: int | None) -> None:
+        assert self.cover
+        self.cover.lifted = seat
+
     def follow(self, status: Status) -> None:
         before, self.status = self.status, status
+        if self.cover:
+            self.cover.follow(before, status)
         self.before_events(before)
         for told in status.events:
             if told.serial > self._serial:
@@ -90,4 +105,4 @@ class Front(ABC):
     def hint(self, view: View[Any], advice: Advice[Any]) -> None: ...
 
     @abstractmethod
-    def review(self, mistakes: Sequence[Mistake[Any, Any]]) -> None: ...
+    def review(self, mistakes: Sequence[Mistake[Any, Any]], names: Sequence[str]) -> None: ...

@@ -11,9 +11,11 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from paizhuo.engine import Event, Problem
+from paizhuo.widgets.presenter.notices import Notice
 from paizhuo.widgets.words import Part, Words
 
 GOOD, BAD, WARN, QUIET, KEY = "green", "bold red", "bold color(172)", "dim", "bold cyan"
+TONES = {"plain": "", "good": GOOD, "warning": WARN, "bad": BAD}
 _LONG_WORD = 24
 """Cells in a path or a run of Chinese, which the terminal had better fold itself."""
 
@@ -93,6 +95,9 @@ class Ink:
 
     def tell(self, what: Event | Problem, style: str = "") -> Text:
         return self(what.code, style, **what.params)
+
+    def notice(self, notice: Notice) -> Text:
+        return self.tell(notice.event, TONES[notice.tone])
 
     def _run(self, part: Part) -> tuple[str, str]:
         game, is_card, face = (part.key or "").partition(".card.")

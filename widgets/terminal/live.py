@@ -128,7 +128,7 @@ class LiveScreen(Screen):
         return keys
 
     def _accept(self, buffer: Buffer) -> bool:
-        if buffer.text.strip():
+        if buffer.text.strip() and self.echoes:
             self._echo.append(Text(f"> {printable(buffer.text)}", KEY))
         self._inbox.put_line(buffer.text)
         return False

@@ -7,44 +7,68 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
+from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.presenter.names import view_names
+from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, notices, tags
+from paizhuo.widgets.presenter.offers import absence_offers, next_offers
+from paizhuo.widgets.presenter.questions import Question, cover_message, may_hint
+from paizhuo.widgets.terminal.commands import choices, offered, spelt
 from paizhuo.widgets.terminal.drawing import Drawing
 from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink, signed
 from paizhuo.widgets.terminal.layout import Flow, grid, heading, join, menu, pad
-from paizhuo.widgets.terminal.questions import Question, may_hint
 from paizhuo.widgets.terminal.reports import game_title, player_name
 from paizhuo.widgets.words import printable
 
-_PRESENCE = {
-    "here": (" ", ""),
-    "thinking": (">", KEY),
-    "reconnecting": ("?", WARN),
-    "left": ("x", BAD),
-}
 _ONE_COLUMN = 5
 _SHORT_NAME = 12
 
 
 def panel(
-    ink: Ink, drawing: Drawing[Any], status: Status, question: Question | None, whole: bool = False
+    ink: Ink,
+    drawing: Drawing[Any],
+    status: Status,
+    question: Question | None,
+    seat: int | None,
+    whole: bool = False,
 ) -> Iterator[RenderableType]:
-    coach = drawing.game.advise is not None
+    """The table as `seat` sees it, or with None, as a spectator does."""
+    game = drawing.game
     if not status.over:
         yield heading(_title(ink, drawing, status))
         if status.phase in ("joining", "lobby"):
             yield from _lobby(ink, status)
         else:
-            yield from _in_play(ink, drawing, status, question, whole)
-        yield from _troubles(ink, status)
-    if question and (choices := question.choices(status, coach)):
-        yield menu(ink(f"terminal.choice.{choice}") for choice in choices)
+            yield from _in_play(ink, drawing, status, question, seat, whole)
+        yield from map(ink.notice, notices(status))
+        yield from offer_lines(ink, status, game)
+    if question and (listed := choices(question, status, game)):
+        yield menu(_choice(ink, status, question, choice) for choice in listed)
     if not status.over:
-        words = ["help", "rules", "table", *["last"] * bool(status.seats), "quit"]
+        words = ["help", "rules", "table", *["last"] * ("last" in offered(status, game)), "quit"]
         if status.phase == "lobby":
             words = ["help", "rules", *["bot", "remove"] * status.hosting, "quit"]
-        elif question and question.kind == "move" and coach and may_hint(status):
+        elif question and question.kind == "move" and may_hint(status, game):
             words.insert(0, "hint")
         yield Flow.of((ink(f"terminal.short.{word}", QUIET) for word in words), gap=3)
+
+
+def _choice(ink: Ink, status: Status, question: Question, choice: str) -> Text:
+    if question.kind == "next" and (offer := spelt(next_offers(status)).get(choice)):
+        return ink.tell(offer.label)
+    return ink(f"terminal.choice.{choice}", seat=question.seat)
+
+
+def offer_lines(ink: Ink, status: Status, game: AnyGame) -> Iterator[RenderableType]:
+    """What to type to go on, or to come back."""
+    if offers := spelt(absence_offers(status, game)):
+        yield Flow.of(
+            (
+                join([Text(f"{word}:", KEY), ink.tell(offer.label), "✓" * bool(offer.chosen)])
+                for word, offer in offers.items()
+            ),
+            gap=3,
+        )
 
 
 def _title(ink: Ink, drawing: Drawing[Any], status: Status) -> Text:
@@ -54,7 +78,7 @@ def _title(ink: Ink, drawing: Drawing[Any], status: Status) -> Text:
     if status.terms and status.hand:
         key = "terminal.title.last" if status.stopping else "terminal.title.hand"
         parts.append(ink(key, hand=status.hand, hands=status.terms.hands))
-    if status.role != "player":
+    if status.phase == "playing" and not status.seats:
         parts.append(ink("terminal.title.watching"))
     if status.fingerprint:
         parts.append(ink("terminal.title.fingerprint", QUIET, fingerprint=status.fingerprint))
@@ -77,16 +101,23 @@ def _lobby(ink: Ink, status: Status) -> Iterator[RenderableType]:
 
 
 def _in_play(
-    ink: Ink, drawing: Drawing[Any], status: Status, question: Question | None, whole: bool
+    ink: Ink,
+    drawing: Drawing[Any],
+    status: Status,
+    question: Question | None,
+    seat: int | None,
+    whole: bool,
 ) -> Iterator[RenderableType]:
-    view = status.view
+    view = status.views.get(seat)
     # The last hand's view stays until the next deal, but its cards are no longer on the table.
     live = view if view and not view.outcome else None
-    order = drawing.order(view) if view else range(len(status.players))
-    players = [status.players[seat] for seat in order]
+    seated = view and len(view.hands) == len(status.players)  # A seat may have been dropped since.
+    order = drawing.order(view) if view and seated else range(len(status.players))
+    players = [status.players[each] for each in order]
     fronts = [drawing.seat(ink, live, player.seat) if live else Text() for player in players]
     yield _seats(ink, status, players, fronts)
     if live:
+        ink = ink.naming(view_names(ink.words, status))
         yield from drawing.centre(ink, live, whole=whole)
         if live.cards:
             yield from drawing.hand(ink, live)
@@ -94,6 +125,8 @@ def _in_play(
         if situation := drawing.situation(live):
             yield ink.tell(situation)
         yield from drawing.moves(ink, live)
+    elif question and question.kind == "cover":
+        yield ink.tell(cover_message(question), KEY)
     elif not question:
         yield progress(ink, status)
 
@@ -109,10 +142,12 @@ def _seats(
         names = [pad(name, width) for name in names]
     rows = []
     for player, name, score, front in zip(players, names, scores, fronts, strict=True):
-        mark, style = _PRESENCE[player.presence]
-        state = "" if player.presence == "here" else ink(f"table.presence.{player.presence}", style)
+        mark, states = _mark(status, player), [ink.notice(tag) for tag in tags(player)]
+        if is_thinking(status, player):
+            states.append(ink("table.presence.thinking", KEY))
+        state = join(states, ink.words("engine.separator"))
         score.pad_left(max(each.cell_len for each in scores) - score.cell_len)
-        rows.append((join([Text(mark, style), name]), score, join([front, state], "  ")))
+        rows.append((join([mark, name]), score, join([front, state], "  ")))
     if crowded:
         cells = [pad(join(row, "  "), 39) for row in rows]
         return Columns(cells, column_first=True, padding=(0, 1))
@@ -123,10 +158,19 @@ def _seats(
     return table
 
 
+def _mark(status: Status, player: Player) -> Text:
+    if player.presence == "left":
+        return Text("x", BAD)
+    if link_of(player) != "here":
+        return Text("?", WARN)
+    return Text(">", KEY) if is_thinking(status, player) else Text(" ")
+
+
 def progress(ink: Ink, status: Status) -> Text:
     """Which step the table is at: in the steps that earn trust, with what has been verified."""
     step, proofs, seats = status.step, status.proofs, len(status.players)
-    if step is None:
+    waiting = awaited(status)
+    if step is None or waiting is None:
         return Text()
     verified = {
         "commit": proofs.commits,
@@ -135,21 +179,7 @@ def progress(ink: Ink, status: Status) -> Text:
         "reveal": proofs.audits,
     }.get(step.kind)
     if verified is None:
-        deciding = step.kind in ("move", "seal", "next")
-        key = "terminal.step.plain" if deciding else "terminal.step.waiting"
-        return ink(key, QUIET, step=step.kind, seats=step.waiting)
+        return ink.tell(waiting, QUIET)
     bar = Text("#" * len(verified) + "." * (seats - len(verified)), GOOD)
     text = ink("terminal.step.verified", step=step.kind, done=len(verified), seats=seats)
     return join([join([bar, text]), ink(f"table.about.{step.kind}", QUIET)], "\n")
-
-
-def _troubles(ink: Ink, status: Status) -> Iterator[Text]:
-    if not status.connected:
-        yield ink("terminal.trouble.cut-off", WARN)
-    if status.phase != "playing" or not status.seats:
-        return
-    if proposal := status.proposal:
-        key = "terminal.trouble.ask-bots" if proposal.bots else "terminal.trouble.ask-without"
-        yield ink(key, WARN, seats=proposal.by, absent=proposal.absent, count=len(proposal.by))
-    if status.absent:
-        yield ink("terminal.trouble.absent", WARN, seats=status.absent, count=len(status.absent))

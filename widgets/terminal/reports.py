@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
 from paizhuo.engine import Event, Outcome, View
@@ -12,9 +13,11 @@ from paizhuo.engine.coach import Mistake
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Player, Standing
+from paizhuo.widgets.presenter.account import account, headline, verdict
+from paizhuo.widgets.presenter.scores import Cell, ScoreSheet, score_sheet
 from paizhuo.widgets.terminal.drawing import Drawing
 from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Ink, signed
-from paizhuo.widgets.terminal.layout import Flow, grid, heading, join
+from paizhuo.widgets.terminal.layout import Flow, grid, heading, join, pad
 from paizhuo.widgets.words import printable
 
 _STYLES = {
@@ -109,30 +112,50 @@ def review_text(
             yield ink(f"terminal.review.{key}", style, move=label, reason=advice.reason)
 
 
+@dataclass(frozen=True)
+class _Hands:
+    """Every hand and forfeit, in as many blocks of columns as the width calls for."""
+
+    ink: Ink
+    sheet: ScoreSheet
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        ink, sheet = self.ink, self.sheet
+        names = [Text(), *(Text(printable(row.player.name), "bold") for row in sheet.rows)]
+        margin = min(max(name.cell_len for name in names), options.max_width // 3)
+        columns = [
+            [ink.tell(title, QUIET), *(_cell(row.cells[at]) for row in sheet.rows)]
+            for at, title in enumerate(sheet.columns)
+        ]
+        width = max(cell.cell_len for column in columns for cell in column)
+        across = max(1, (options.max_width - margin - 2) // (width + 2))
+        for start in range(0, len(columns), across):
+            for name, *cells in zip(names, *columns[start : start + across], strict=True):
+                right = (Text.assemble(" " * (width + 2 - c.cell_len), c) for c in cells)
+                yield Text.assemble("  ", pad(name, margin), *right)
+
+
+def _cell(cell: Cell | None) -> Text:
+    return Text.assemble(cell.marks, signed(cell.points)) if cell else Text()
+
+
 def final_account(ink: Ink, standing: Standing) -> Iterator[RenderableType]:
-    """Who cheated, if anyone did, then the ranking and the fingerprint."""
-    ink, caught = ink.naming(standing.names), standing.conviction
-    if caught:
-        step = caught.step
-        yield ink("terminal.caught.who", BAD, seat=caught.seat)
-        yield ink("terminal.caught.what", hand=step.hand, step=step.kind, reason=caught.reason)
-        if caught.runner != caught.seat:
-            yield ink("terminal.caught.runner", seat=caught.seat, runner=caught.runner)
-        yield ink("terminal.caught.next")
+    """Every hand, what befell the match, the ranking, the verdict and the seal."""
+    ink, sheet = ink.naming(standing.names), score_sheet(standing)
+    if sheet.columns:
+        yield _Hands(ink, sheet)
+        yield from (ink.tell(line, QUIET) for line in sheet.legend)
+    yield ink.tell(headline(standing), BAD if standing.conviction else "bold")
+    yield from map(ink.notice, account(standing))
     table = grid("right", "left", "right", "left")
-    place, above = 0, None
-    for rank, player in enumerate(standing.ranking, 1):
-        cheated = caught is not None and player.runner == caught.runner
-        if (player.score, cheated) != above:
-            place, above = rank, (player.score, cheated)
-        mark = ink("terminal.caught.mark", BAD) if cheated else ""
-        table.add_row(f"{place}.", player_name(ink, player), signed(player.score), mark)
-    yield ink("terminal.end.scores", "bold", count=len(standing.results))
+    for row in sheet.rows:
+        name = Text(printable(row.player.name), "bold")
+        who = name if row.player.replaced else player_name(ink, row.player)
+        marks = join(map(ink.notice, row.tags))
+        table.add_row(f"{row.place}.", who, signed(row.player.score), marks)
+    yield ink.tell(sheet.title, "bold")
     yield table
-    for handover in standing.handovers:
-        for name, score in handover.absent:
-            yield ink("terminal.end.absent", name=name, score=score, signers=handover.signers)
-        if handover.void:
-            yield ink("terminal.end.void", hand=handover.void)
-    if standing.fingerprint:
-        yield ink("terminal.fingerprint", fingerprint=standing.fingerprint)
+    yield from map(ink.notice, verdict(standing))
+    if standing.seal:
+        yield ink("terminal.seal", seal=standing.seal)
+        yield ink("presenter.seal.about", QUIET)

@@ -12,6 +12,9 @@ class Screen:
     live = False
     """Whether it keeps a panel and a prompt under the log."""
 
+    echoes = True
+    """Whether a typed line stays in the log."""
+
     def __init__(self, console: Console) -> None:
         self.console = console
 

@@ -1,14 +1,18 @@
 """The terminal's main loop, which lasts until the match is over or the player gets up."""
 
+import time
 from typing import TYPE_CHECKING
 
+from paizhuo.widgets.presenter.questions import Question, question_of
 from paizhuo.widgets.terminal.controls import Controls
 from paizhuo.widgets.terminal.front import Front
 from paizhuo.widgets.terminal.inbox import Inbox
-from paizhuo.widgets.terminal.questions import Question, question_of
 
 if TYPE_CHECKING:
     from paizhuo.p2p import Table
+
+SETTLE = 0.6
+"""Seconds after a question appears, or a line is typed, in which a bare Enter is a slip."""
 
 
 class Visit:
@@ -18,6 +22,7 @@ class Visit:
         self._front, self._inbox, self._script = front, inbox, script
         self._controls = Controls(table, front)
         self._shown: Question | None = None
+        self._settled_at = 0.0
 
     def play(self, *, asks: bool) -> None:
         """Narrate to the end of the match. Unless it `asks`, no question is put."""
@@ -26,7 +31,7 @@ class Visit:
                 self._front.follow(status)
             if self._front.status.over:
                 break
-            self._turn(question_of(self._front.status) if asks else None)
+            self._turn(question_of(self._front.status, self._front.cover) if asks else None)
         self._front.present(None, is_new=False)
 
     def linger(self) -> None:
@@ -39,13 +44,17 @@ class Visit:
         controls, lines = self._controls, self._inbox.lines
         is_new, self._shown = question != self._shown, question
         self._front.present(question, is_new=is_new)
+        if is_new:
+            self._settled_at = time.monotonic() + SETTLE
         if not lines:
             return
         unasked = lines[0] is not None and controls.takes_unasked(lines[0])
         if self._script and not (question or unasked):
             return
         line = self._inbox.take_line()
+        now = time.monotonic()
+        hasty, self._settled_at = now < self._settled_at, now + SETTLE
         if line is None:
             controls.done = True
-        else:
+        elif line.strip() or self._script or not hasty:
             controls.handle(line, question)

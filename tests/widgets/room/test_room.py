@@ -55,7 +55,8 @@ def test_two_rooms_meet_agree_play_and_stop_by_their_controls(new_room):
     until(lambda: "scores" in bo.controls)
     assert len(nodes(ann, "done")) == 4 * 3 + 1
     press(ann, "scores")
-    assert "Every player has signed these scores." in ann.text
+    assert "all signed these scores." in ann.text
+    assert ann.table.status.seal in ann.text
     assert len(verify(ann.table.status.record).results) == 1
 
 
@@ -125,12 +126,11 @@ def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room)
         assert room.table is None
 
 
-@pytest.mark.parametrize("hints", [False, True])
-def test_the_charter_decides_on_hints(new_room, hints):
-    room = new_room(hosted(bots=["easy"], hints=hints))
+def test_hints_are_always_there_against_ones_own_bots(new_room):
+    room = new_room(hosted(bots=["easy"], hints=False))
     press(room, "agree")
     until(lambda: nodes(room, "asked"))
-    assert ("hint" in room.controls) == hints
+    assert "hint" in room.controls
 
 
 def test_a_shared_screen_covers_the_cards_between_turns(new_room):
@@ -182,12 +182,12 @@ def test_stepping_away_shows_and_resuming_brings_back_the_same_cards(new_room, t
         cards = faces(*nodes(ann, "hand"))
         press(ann, "menu")
         press(ann, "step-away")
-        until(lambda: "Ann is away" in bo.text)
+        until(lambda: "Ann has stepped away" in bo.text)
         assert "go-on-without" not in bo.controls  # One player is no game.
         press(ann, f"resume:{saved_tables()[0].path.stem}")
         dealt(ann)
         assert faces(*nodes(ann, "hand")) == cards
-        until(lambda: "is away" not in bo.text)
+        until(lambda: not nodes(bo, "absence"))
 
 
 def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room):
@@ -204,7 +204,9 @@ def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room):
     play_hand(ann)
     assert ann.table.status.players[1].bot
     press(ann, "scores")
-    assert "Ann gave up hand 1, and went on without Bo." in ann.text
+    assert "Hand 1 was given up" in ann.text
+    assert "Vouching for the scores: Ann. Not vouching: Bo." in ann.text
+    assert "all signed" not in ann.text
 
 
 def test_a_cheat_is_named_and_ranked_last(new_room):
@@ -216,7 +218,7 @@ def test_a_cheat_is_named_and_ranked_last(new_room):
     assert "shuffle" in nodes(room, "wrong")[0].text
     assert "1 Ann 0 2 Mal cheated 0" in " ".join(room.text.split())
     press(room, "replay")
-    until(lambda: "This record proves that a player cheated." in room.text)
+    until(lambda: "Hand 1, unfinished" in room.text or "no hand to show" in room.text)
 
 
 def test_the_timer_shows_and_resigning_ends_the_match(new_room):

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from rich.cells import cell_len
@@ -9,14 +10,15 @@ from rich.cells import cell_len
 from paizhuo.engine import five_elements, four_colours
 from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.status import Player, Proofs, Proposal, Status, StepInfo
-from paizhuo.widgets.terminal import reports
+from paizhuo.widgets.presenter.questions import question_of
+from paizhuo.widgets.terminal import reports, visit
 from paizhuo.widgets.terminal.classroom import STALLED_AFTER, ClassBoard, Watch
 from paizhuo.widgets.terminal.controls import Controls
 from paizhuo.widgets.terminal.games import drawing_of
+from paizhuo.widgets.terminal.inbox import Inbox
 from paizhuo.widgets.terminal.ink import Ink, plain_console, show
 from paizhuo.widgets.terminal.narrator import Narrator
 from paizhuo.widgets.terminal.panel import panel
-from paizhuo.widgets.terminal.questions import question_of
 from paizhuo.widgets.terminal.screen import Screen
 from paizhuo.widgets.words import LANGUAGES, Words
 
@@ -50,7 +52,7 @@ def status_of(game, dealer, presences=("thinking", "here", "here")):
 
 def draw(game, status, language="en"):
     ink = Ink(Words(language, NAMES))
-    return text(panel(ink, drawing_of(game), status, question_of(status), whole=True))
+    return text(panel(ink, drawing_of(game), status, question_of(status), 0, whole=True))
 
 
 @pytest.fixture
@@ -76,11 +78,12 @@ def test_names_stay_text_and_wide_ones_line_up(status, language):
 def test_each_presence_looks_different_and_the_ways_on_are_offered():
     dealer = five_elements.position([5, 5, 5])
     status = status_of(ELEMENTS, dealer, ("thinking", "reconnecting", "left"))
-    drawn = draw(ELEMENTS, replace(status, absent=(1, 2), proposal=Proposal((1, 2), True, (0,))))
-    marks = [(line[0], line.split()[-1]) for line in drawn.splitlines()[1:4]]
-    assert marks == [(">", "thinking"), ("?", "reconnecting"), ("x", "left")]
-    assert "Ann wants a bot to take over" in drawn
-    assert "without to drop them" in drawn
+    asking = (Proposal((1, 2), True, (0,)),)
+    drawn = draw(ELEMENTS, replace(status, absent=(1, 2), proposals=asking))
+    assert [line[0] for line in drawn.splitlines()[1:4]] == [">", "?", "x"]
+    assert "Ann asks to go on with a bot" in drawn
+    assert "bots: Go on with bots ✓" in drawn
+    assert "without:" not in drawn  # One player is no game.
 
 
 class Kept(Screen):
@@ -125,6 +128,52 @@ def test_a_namesake_sits_down_and_nobody_gets_up():
     narrator.present(None, is_new=False)
     assert screen.log == "Ann sits down.\n"
     assert "type bot to fill a seat" in screen.panel
+
+
+def test_a_shared_terminal_shows_cards_and_hints_only_to_their_owner():
+    dealer = five_elements.position(["earth taiji wood", 5, 1], "metal")
+    status = status_of(ELEMENTS, dealer)
+    players = tuple(replace(player, local=True) for player in status.players)
+    views = {seat: dealer.view(seat) for seat in (0, 1, None)}
+    status = replace(status, players=players, seats=(0, 1), views=views)
+    narrator, screen = narrating(status, height=50)
+    controls, seen = Controls(SimpleNamespace(game=ELEMENTS), narrator), []
+
+    def type_in(line):
+        before = question_of(status, narrator.cover)
+        controls.handle(line, before)
+        question = question_of(status, narrator.cover)
+        narrator.present(question, is_new=question != before)
+        seen.append(screen.log)
+
+    type_in("table")
+    assert "Pass the screen to Ann." in screen.panel and "Your hand" not in screen.panel
+    type_in("")
+    type_in("hint")
+    assert "Your hand" in screen.panel and "Hint: " in screen.panel
+    assert not screen.echoes
+    assert "Your hand" not in "".join(seen) and "Hint" not in "".join(seen)
+
+
+def test_a_doubled_enter_does_not_answer_a_question_that_has_just_appeared(status, monkeypatch):
+    now, answers = [0.0], []
+    monkeypatch.setattr(visit, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    status = replace(status, step=StepInfo(9, 1, "next", (0,), (0,)))
+    inbox, table = Inbox(), SimpleNamespace(ready=lambda: answers.append(now[0]))
+    stay = visit.Visit(table, narrating(status)[0], inbox)
+    for now[0] in (100, 100.3, 100.7, 105):  # A key that is held down repeats, too.
+        inbox.put_line("")
+        stay._turn(question_of(status))
+    assert answers == [105]
+
+
+def test_the_board_shows_that_a_sealed_claim_holds_a_table_up_and_not_whose(status):
+    status = replace(status, step=StepInfo(9, 1, "seal", (0, 1, 2)))
+    watch = Watch(1, status)
+    watch.update(status, 0)
+    watch.update(status, 65)
+    assert watch.stalled == ()
+    assert watch.line(Ink(Words("en"))).plain.startswith("Table 1 · WAITING 1:05 · Ann, 小明, ")
 
 
 def test_trust_progress(status):
