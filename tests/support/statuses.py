@@ -68,7 +68,7 @@ def finished(**fields):
         vouching=(0, 2),
         not_vouching=(1, 3),
         agreed=1,
-        seal="0123-4567-89ab-cdef-0123-4567-89ab-cdef",
+        seal="7K2M-QX4D-0B9T-ZZ31-HH8W-5RCE-N6PA-VY0G",
         fingerprint="1111 2222 3333",
         results=(
             result(1, 1, Ann=-7, Bo=21, Cy=-7, Di=-7),

@@ -93,22 +93,20 @@ class Replay(Screen):
     def draw(self) -> Child:
         report = self._report
         words = Words(self.room.language, report.names)
-        conclusion = trust.conclusion(words, report, report.problem)
-        sheet = not report.problem and scores(words, report)
         if not self._hands:
             none = h("p", "quiet", words("room.no-hands"))
-            return h("div", "column panel", sheet, conclusion, none)
-        found = trust.sentences(words, verdict(report)[:1])
-        return [
-            self._stepper.draw(words, found, self._choices()),
-            h(
-                "details",
-                "panel",
-                h("summary", "", words("room.record.account")),
-                h("div", "stack", sheet, conclusion),
-                open=report.verdict != "sound",
-            ),
-        ]
+            return h("div", "column panel", self._account()[1], none)
+        found = trust.sentences(words, verdict(report, report.problem))
+        account = self.button("account", partial(self.room.ask, self._account), "small")
+        story = not report.problem and trust.story(words, report)
+        return [story, self._stepper.draw(words, found, account, self._choices())]
+
+    def _account(self) -> tuple[str, Child]:
+        """The match's last screen. An altered record's scores are worth nothing."""
+        report = self._report
+        words = Words(self.room.language, report.names)
+        sheet = not report.problem and scores(words, report)
+        return words("room.do.account"), [sheet, trust.conclusion(words, report, report.problem)]
 
     def _choices(self) -> Child:
         played, game = self._hands[self._hand], self._stepper.stage.game

@@ -136,7 +136,7 @@ class _Hands:
 
 
 def _cell(cell: Cell | None) -> Text:
-    return Text.assemble(cell.marks, signed(cell.points)) if cell else Text()
+    return Text.assemble(signed(cell.points), f"{cell.marks:1}") if cell else Text()
 
 
 def final_account(ink: Ink, standing: Standing) -> Iterator[RenderableType]:

@@ -99,7 +99,7 @@ def narrating(status, height=24):
     screen = Kept(plain_console(io.StringIO(), width=80, height=height))
     narrator = Narrator(ELEMENTS, screen, INK)
     narrator.follow(status)
-    narrator.present(question_of(status), is_new=True)
+    narrator.present(question_of(status, narrator.cover), is_new=True)
     return narrator, screen
 
 
