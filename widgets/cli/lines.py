@@ -54,7 +54,7 @@ def _hand_fields(result: HandResult) -> dict[str, Any]:
         "points": dict(zip(names, outcome.scores, strict=True)),
         "winner": None if outcome.winner is None else names[outcome.winner],
         "stand_ins": [names[seat] for seat in result.stand_ins],
-        "withheld": [names[seat] for seat in result.unaudited],
+        "unaudited": [names[seat] for seat in result.unaudited],
         "unpaid": None if result.unpaid is None else names[result.unpaid],
     }
 

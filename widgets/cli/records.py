@@ -8,11 +8,13 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p import record
+from paizhuo.p2p.core.charter import game_of
 from paizhuo.p2p.status import HandResult
 from paizhuo.widgets.cli.lines import emit_review, emit_scored, emit_told, result_fields
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.presenter.account import hand_notes, verdict
 from paizhuo.widgets.presenter.names import result_names, result_of
+from paizhuo.widgets.presenter.notices import Notice
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.games import drawing_of
 from paizhuo.widgets.terminal.ink import QUIET, WARN
@@ -31,7 +33,7 @@ def verify(out: Output, path: Path, expect: str | None = None) -> int:
 
 def _show_terms(out: Output, report: record.Report) -> None:
     assert report.terms
-    game = GAMES[report.terms.game]
+    game = game_of(report.terms, GAMES)
     out.show(
         reports.game_title(out.ink, game.name), *reports.terms_text(out.ink, game, report.terms)
     )
@@ -71,7 +73,8 @@ def replay(out: Output, path: Path, seat: int | None, only: int | None, review: 
             if only not in (None, number):
                 continue
             result = result_of(report, number) if history.revealed else None
-            teller = _Teller(out, GAMES[report.terms.game], number, names, result)
+            notes = hand_notes(report, result) if result else []
+            teller = _Teller(out, game_of(report.terms, GAMES), number, names, result, notes)
             if seat is None:
                 teller.tell(history, None, open=True)
             else:
@@ -95,8 +98,9 @@ class _Teller:
         hand: int,
         names: tuple[str, ...],
         result: HandResult | None,
+        notes: list[Notice],
     ) -> None:
-        self._out, self._hand, self._result = out, hand, result
+        self._out, self._hand, self._result, self._notes = out, hand, result, notes
         self._names = result_names(out.words, result) if result else names
         self._drawing, self._ink = drawing_of(game), out.ink.naming(self._names)
 
@@ -121,7 +125,7 @@ class _Teller:
             emit_scored(out, result)
         elif result:
             out.show(*reports.hand_score(ink, self._drawing, self._hand, result.outcome, before))
-            out.show(*map(ink.notice, hand_notes(result)))
+            out.show(*map(ink.notice, self._notes))
         elif not out.as_json:
             out.show(ink("cli.replay.unscored", WARN))
 

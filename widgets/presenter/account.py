@@ -57,7 +57,7 @@ def account(standing: Standing) -> list[Notice]:
     for handover in standing.handovers:
         found += _handover(handover)
     for result in standing.results:
-        found += hand_notes(result)
+        found += hand_notes(standing, result)
     for player in standing.everyone:
         if player.resigned or player.stopping:
             key = "presenter.ended.resigned" if player.resigned else "presenter.ended.stopping"
@@ -65,17 +65,21 @@ def account(standing: Standing) -> list[Notice]:
     return found
 
 
-def hand_notes(result: HandResult) -> list[Notice]:
-    """Whose seed was withheld in a hand, and what came of it."""
+def hand_notes(standing: Standing, result: HandResult) -> list[Notice]:
+    """Who was not audited in a hand, and what came of it."""
+    settled_by = [each for each in standing.handovers if each.played == result.hand]
     found = []
     for seat in result.unaudited:
-        if seat == result.unpaid:
+        name = result.names[seat]
+        if any(("seed", name) in handover.ignored for handover in settled_by):
+            key = "presenter.seed.ignored"
+        elif seat == result.unpaid:
             key = "presenter.seed.unpaid"
-        elif seat == result.outcome.winner:
+        elif seat == result.outcome.winner and standing.names.index(name) in standing.ranked_last:
             key = "presenter.seed.overpaid"
         else:
             key = "presenter.seed.withheld"
-        facts = {"name": result.names[seat], "hand": result.hand}
+        facts = {"name": name, "hand": result.hand}
         found.append(Notice(Event(key, facts), "warning"))
     return found
 
@@ -86,7 +90,8 @@ def _conviction(standing: Standing) -> Iterator[Notice]:
         return
     step = caught.step
     where = {"seat": standing.cheater, "hand": step.hand, "step": step.number, "kind": step.kind}
-    yield Notice(Event("presenter.caught.what", where | {"reason": caught.reason}), "bad")
+    key = "presenter.caught.what" if step.hand else "presenter.caught.early"
+    yield Notice(Event(key, where | {"reason": caught.reason}), "bad")
     if caught.seat != standing.cheater:
         signed = {"seat": standing.cheater, "bot": caught.seat}
         yield Notice(Event("presenter.caught.signed-for", signed))

@@ -77,8 +77,10 @@ def absence_offers(status: Status, game: AnyGame) -> list[Offer]:
         ("waive-bots", True, False),
         ("waive-without", False, False),
     ):
-        if (bots or enough) and (forfeit or status.forfeit_due):
-            offers.append(_offer(name, "go_on", bots, forfeit, chosen=ours == (bots, forfeit)))
+        if forfeit or status.forfeit_due:
+            # With too few left for the game, dropping the absent ends the match.
+            label = Event(f"presenter.offer.{name}{'' if bots or enough else '.end'}")
+            offers.append(Offer(name, label, "go_on", (bots, forfeit), ours == (bots, forfeit)))
     return [*offers, _offer("keep-waiting", "keep_waiting")] if ours else offers
 
 

@@ -7,14 +7,14 @@ from paizhuo.engine import Event
 from paizhuo.p2p.status import HandResult, Player, Standing
 from paizhuo.widgets.presenter.notices import Notice
 
-STAND_IN, WITHHELD = "*", "!"
-_LEGEND = {STAND_IN: "presenter.sheet.stand-in", WITHHELD: "presenter.sheet.withheld"}
+STAND_IN, UNAUDITED = "*", "!"
+_LEGEND = {STAND_IN: "presenter.sheet.stand-in", UNAUDITED: "presenter.sheet.unaudited"}
 
 
 class Cell(NamedTuple):
     points: int
     marks: str = ""
-    """Any of `STAND_IN` and `WITHHELD`."""
+    """Any of `STAND_IN` and `UNAUDITED`."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class ScoreSheet:
 def _hand_cells(result: HandResult) -> dict[str, Cell]:
     return {
         name: Cell(
-            points, STAND_IN * (seat in result.stand_ins) + WITHHELD * (seat in result.unaudited)
+            points, STAND_IN * (seat in result.stand_ins) + UNAUDITED * (seat in result.unaudited)
         )
         for seat, (name, points) in enumerate(zip(result.names, result.outcome.scores, strict=True))
     }

@@ -5,7 +5,7 @@ from functools import partial
 from paizhuo.engine import Event
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.charter import Terms
+from paizhuo.p2p.core.charter import Terms, game_of
 from paizhuo.p2p.status import Player, Status
 from paizhuo.p2p.table import Table
 from paizhuo.widgets.board.markup import Child, Node, h
@@ -33,7 +33,7 @@ def terms_sheet(words: Words, terms: Terms) -> Node:
         (words("room.field.timer"), timer),
         (words("room.field.hints"), words("room.hints.yes" if terms.hints else "room.hints.no")),
     ]
-    for rule in GAMES[terms.game].house_rules:
+    for rule in game_of(terms, GAMES).house_rules:
         key, value = f"{terms.game}.house.{rule.name}", terms.rules[rule.name]
         rows.append(
             (words(key), words(f"{key}.{value}") if isinstance(rule.choices, tuple) else value)

@@ -180,7 +180,7 @@ class Live(Screen):
         stage.names = view_names(words, status)
         prompt: Child
         if scored:
-            notes = hand_notes(status.results[-1]) if status.results else []
+            notes = hand_notes(status, status.results[-1]) if status.results else []
             prompt = [[notice(words, note.event) for note in notes], self._after_hand()]
         elif stage.view:
             prompt = self._covered()

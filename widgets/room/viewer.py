@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
+from paizhuo.p2p.core.charter import game_of
 from paizhuo.p2p.record import verify
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.board.scores import scores
@@ -55,7 +56,7 @@ class Replay(Screen):
         self._open = False
         if self._hands:
             assert self._report.terms
-            self._stepper = Stepper(GAMES[self._report.terms.game])
+            self._stepper = Stepper(game_of(self._report.terms, GAMES))
             self._retell()
 
     def title(self) -> str:

@@ -12,7 +12,6 @@ from paizhuo.engine import Event, Problem, View
 from paizhuo.engine.coach import Mistake
 from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.p2p.status import HandResult, Status, Told
-from paizhuo.widgets.presenter.account import hand_notes
 from paizhuo.widgets.presenter.names import result_names, told_names
 from paizhuo.widgets.presenter.notices import news, notices
 from paizhuo.widgets.presenter.offers import absence_offers
@@ -91,7 +90,6 @@ class Narrator(Front):
             view = end.view
         ink = self._ink.naming(result_names(self._ink.words, result))
         self._log += reports.hand_score(ink, self.drawing, result.hand, result.outcome, view)
-        self._log += map(ink.notice, hand_notes(result))
 
     def after_events(self, before: Status) -> None:
         status = self.status

@@ -46,7 +46,8 @@ def test_misconduct_exits_1_and_gives_an_account(paizhuo, tmp_path):
     ran = paizhuo("verify", path, "--json")
     assert (ran.code, ran.lines[0]["cheater"], ran.lines[0]["caught"]["kind"]) == (1, 1, "key")
     out = paizhuo("verify", path).out
-    assert f"{name} was caught cheating.\nHand 1, step “Keys”. They published a key" in out
+    assert f"{name} was caught cheating\n{name} cheated in hand 1, at step " in out
+    assert "(Keys). They published a key" in out
     assert paizhuo("replay", path).out.endswith("The record proves misconduct.\n")
 
 
@@ -62,6 +63,17 @@ def test_what_cannot_be_read_exits_2(paizhuo, verify, tmp_path):
         (paizhuo("replay", tmp_path), "Cannot use"),
     ):
         assert (ran.code, ran.out, message in ran.err) == (2, "", True)
+
+
+def test_a_record_is_checked_against_its_seal(verify, match):
+    seal = match[0].seal
+    assert f"Seal: {seal}\n" in verify(list).out and match[0].fingerprint not in verify(list).out
+    assert verify(list, "--expect", seal.lower().replace("-", " ")).code == 0
+    for change, expected in ((list, "0" * 32), (lambda lines: lines[:20], seal)):
+        ran = verify(change, "--expect", expected, "--json")
+        assert (ran.code, ran.lines[0]["verdict"], ran.lines[0]["seal"]) == (1, "altered", None)
+    ran = verify(list, "--expect", match[0].fingerprint)
+    assert (ran.code, "A seal is" in ran.err) == (2, True)
 
 
 def test_an_unfinished_record_exits_3(verify):

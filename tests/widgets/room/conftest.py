@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from paizhuo.widgets import Room
+from support.commands import paizhuo  # noqa: F401
 
 
 @pytest.fixture

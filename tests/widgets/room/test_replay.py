@@ -2,7 +2,7 @@ import pytest
 
 from paizhuo.engine import coach, four_colours
 from paizhuo.engine.games import GAMES
-from paizhuo.p2p import Sandbox
+from paizhuo.p2p import Sandbox, verify
 from paizhuo.widgets.room.review import start_review
 from support.room import faces, nodes, press, until
 
@@ -29,7 +29,7 @@ def test_a_saved_record_steps_from_any_seat_or_with_all_cards_open(new_room, rec
     room = new_room()
     for name in ("replay", "replay:match", "first"):
         press(room, name)
-    assert "Verified" in room.text
+    assert "The record is sound:" in room.text
     assert nodes(room, "choice") == []
     first = faces(*nodes(room, "hand"))
     assert [faces(plate) for plate in nodes(room, "plate")] == [[], []]
@@ -48,13 +48,15 @@ def test_a_saved_record_steps_from_any_seat_or_with_all_cards_open(new_room, rec
     press(room, "hand", "1")
     press(room, "last")
     assert nodes(room, "result")
+    press(room, "account")
+    assert verify(home / "records" / "match.jsonl").seal in room.text
 
 
 def test_an_altered_file_is_called_altered(new_room, record):
     lines = record.splitlines(keepends=True)
     room = new_room()
     upload(room, b"".join(lines[:20] + lines[21:]))
-    assert "This record has been altered." in room.text
+    assert "The record has been altered" in room.text
 
 
 def test_a_file_that_is_no_record_is_refused(new_room):

@@ -183,14 +183,14 @@ def test_stepping_away_shows_and_resuming_brings_back_the_same_cards(new_room, t
         press(ann, "menu")
         press(ann, "step-away")
         until(lambda: "Ann has stepped away" in bo.text)
-        assert "go-on-without" not in bo.controls  # One player is no game.
+        assert "End the match without them" in bo.text  # One player is no game.
         press(ann, f"resume:{saved_tables()[0].path.stem}")
         dealt(ann)
         assert faces(*nodes(ann, "hand")) == cards
         until(lambda: not nodes(bo, "absence"))
 
 
-def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room):
+def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room, paizhuo):
     ann = new_room(hosted())
     bo = new_room(joined(ann.table))
     press(ann, "agree")
@@ -207,6 +207,46 @@ def test_going_on_with_a_bot_when_someone_leaves_for_good(new_room):
     assert "Hand 1 was given up" in ann.text
     assert "Vouching for the scores: Ann. Not vouching: Bo." in ann.text
     assert "all signed" not in ann.text
+    ran = paizhuo("verify", ann.table.status.record, "--json")
+    (line,) = ran.lines
+    assert (ran.code, line["verdict"], line["not_vouching"]) == (4, "partial", [1])
+    forfeits, points = line["handovers"][0]["forfeits"], line["results"][0]["points"]
+    assert forfeits["Bo"] < 0
+    assert line["scores"] == [forfeits[name] + points[name] for name in line["names"]]
+
+
+def test_someone_who_was_left_behind_takes_the_seat_back(new_room, tmp_path, paizhuo):
+    ann = new_room(hosted(hands=2))
+    with joined(ann.table, home=tmp_path / "bo") as table:
+        press(ann, "agree")
+        table.agree()
+        dealt(ann)
+        table.wait(lambda status: status.view, timeout=120)
+    press(ann, "waive-bots")
+    press(ann, "next")
+    until(lambda: nodes(ann, "ring") and "Bo's bot" in ann.text)
+    bo = new_room(Table.resume(table.journal))
+    until(lambda: "Ann went on without you (Bo). Hand 1 was given up, and they waived" in bo.text)
+    assert not {"go-on-bots", "hint"} & set(bo.controls)
+    press(bo, "take-back")
+    until(lambda: "Bo is back, and takes the seat" in ann.text)
+    play_hand(ann)
+
+    def seated():
+        for room in ann, bo:
+            with room._lock:
+                if "next" in room.controls:
+                    room.press("next")
+        return nodes(bo, "hand") and nodes(ann, "hand")
+
+    until(seated)
+    play_hand(ann, bo)
+    for room in ann, bo:
+        press(room, "scores")
+        assert "* A bot played this hand" in room.text
+        assert ann.table.status.seal in room.text
+    said = paizhuo("verify", ann.table.status.record).out
+    assert [p.text for p in nodes(ann, "finding")[0].children if p.text not in said] == []
 
 
 def test_a_cheat_is_named_and_ranked_last(new_room):
@@ -244,7 +284,9 @@ def test_every_screen_of_a_match_is_chinese(new_room, monkeypatch):
                 exempt = {"pz-data", "pz-path"} & set(node.attributes.get("class", "").split())
                 said = [child for child in node.children if isinstance(child, str)]
                 said += [node.attributes.get(a, "") for a in ("aria-label", "title", "placeholder")]
-                text = re.sub("AI-|paizhuo learn|English", "", "".join(said))
+                text = re.sub(
+                    "AI-|paizhuo learn|paizhuo verify FILE --expect SEAL|English", "", "".join(said)
+                )
                 assert exempt or not re.search("[A-Za-z]{2}", text), text
 
     check("join", "back", "replay", "back", "host", "game:four-colours", "back", "bots")

@@ -83,7 +83,7 @@ def test_each_presence_looks_different_and_the_ways_on_are_offered():
     assert [line[0] for line in drawn.splitlines()[1:4]] == [">", "?", "x"]
     assert "Ann asks to go on with a bot" in drawn
     assert "bots: Go on with bots ✓" in drawn
-    assert "without:" not in drawn  # One player is no game.
+    assert "without: End the match without them" in drawn  # One player is no game.
 
 
 class Kept(Screen):
