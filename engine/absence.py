@@ -28,11 +28,36 @@ def play_out(
     move. If the hand is then `decided`, it can be scored.
     """
     run = Playthrough(start, answers)
-    if isinstance(run.request, Choose) and run.request.seat in absent and answers:
-        # A claim that its seat does not stay to lay must not stand in the way of another's.
-        earlier = Playthrough(start, answers[:-1])
-        if isinstance(earlier.request, Sealed):
-            run, sealed = earlier, answers[-1]
+    waits_for_absent = isinstance(run.request, Choose) and run.request.seat in absent
+    # A claim whose seat does not stay to lay it, or to be audited, must not block another's.
+    if waits_for_absent and (again := _reopen_claims(run, 1, faces, absent)):
+        return again
+    if _winner(run) in absent:
+        again = _reopen_claims(run, 2, faces, absent)
+        if again and _winner(again) not in (None, *absent):
+            return again
+    return _advance(run, faces, absent, sealed)
+
+
+def _winner(run: Playthrough[M, V]) -> int | None:
+    return run.hand.score([None] * run.hand.seats).winner if run.decided else None
+
+
+def _reopen_claims(
+    run: Playthrough[M, V], back: int, faces: Known, absent: Collection[int]
+) -> Playthrough[M, V] | None:
+    """If sealed claims were opened `back` answers ago, the hand without those of the absent."""
+    if len(run.answers) < back:
+        return None
+    earlier = Playthrough(run.start, run.answers[:-back])
+    if not isinstance(earlier.request, Sealed):
+        return None
+    return _advance(earlier, faces, absent, run.answers[-back])
+
+
+def _advance(
+    run: Playthrough[M, V], faces: Known, absent: Collection[int], sealed: Mapping[int, M]
+) -> Playthrough[M, V]:
     while (answer := _forced_answer(run, faces, absent, sealed)) is not None:
         run.answer(answer)
         sealed = {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from paizhuo.engine.absence import forfeits
 from paizhuo.engine.five_elements import ELEMENTS
 from paizhuo.lessons.scene import Scene, matches
 
@@ -66,6 +67,13 @@ def _next_dealer(scene: Scene) -> Solution:
     return _seat(scene, after.view(None).dealer)
 
 
+def _forfeit(scene: Scene, seat: str, leaver: str) -> Solution:
+    """A seat's points if the `leaver` goes now, and the rest give up the hand."""
+    hand = scene.dealer.hand
+    rest = [other for other in range(hand.seats) if other != int(leaver)]
+    return _number(forfeits(hand, [int(leaver)], rest)[int(seat)])
+
+
 PROBES: Mapping[str, Callable[..., Solution]] = {
     "happens": _happens,
     "who": _who,
@@ -75,6 +83,7 @@ PROBES: Mapping[str, Callable[..., Solution]] = {
     "copies": lambda scene, *faces: _number(sum(map(scene.game.deck.count, faces))),
     "stock": lambda scene: _number(scene.view.stock),
     "score": lambda scene, seat: _number(scene.view.outcome.scores[int(seat)]),
+    "forfeit": _forfeit,
     # Five Elements
     "pot": lambda scene: _number(scene.view.pot),
     "gain": _gain,

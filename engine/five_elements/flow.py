@@ -317,9 +317,11 @@ class FiveElements(Hand[Move, View]):
         """A seat can read a card before the others' part of dealing it is done, so those count."""
         if self.top is None:
             return HAND_SIZE
-        if seat == self.winner:  # as if it had left just before going out
-            return len(self.turns[-1].held)
-        return len(self.held[seat]) + self.owed.get(seat, 0)
+        count = len(self.held[seat]) + self.owed.get(seat, 0)
+        if self.turn is None and self.turns[-1].seat == seat:
+            # Whoever made the hand's last move pays as if they had left just before it.
+            return max(count, len(self.turns[-1].held))
+        return count
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
         # Keywords would make this call five times as slow, and it is made for every decision.

@@ -27,7 +27,7 @@ RULES = tuple(
         ("answer", "relation", "wild", "taiji", "insult", "matched-set", "full-house", "rank"),
         ELEMENTS,
         ("pot", "penalty", "last-resort", "challenge", "alarm", "time"),
-        ("going-out", "reshuffle", "scoring"),
+        ("going-out", "reshuffle", "scoring", "forfeit"),
     )
     for name in group
 )

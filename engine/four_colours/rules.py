@@ -14,7 +14,7 @@ RULES = tuple(
     for name in (
         *("deck", "deal", "draw", "chow", "soldiers", "pair-chow", "pong", "kong", "priority"),
         *("discard", "general", "time", "hu", "concealed", "general-kong", "win", "foul"),
-        *("drawn-hand", "settlement"),
+        *("drawn-hand", "settlement", "forfeit"),
     )
 )
 
