@@ -16,10 +16,12 @@ from paizhuo.engine import Problem
 from paizhuo.p2p import durable
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Chartered, read_charter
 from paizhuo.p2p.home import home as default_home
 from paizhuo.p2p.journal import HEADER, Journal, Profile, entries
 from paizhuo.p2p.lines import read_header
+from paizhuo.p2p.record import write_record
 
 HANDOVER_SECONDS = 20
 _STAMP = "%Y%m%d-%H%M%S"
@@ -209,6 +211,15 @@ class HeldJournal:
     def wanted(self) -> bool:
         """Whether another process is asking for this journal."""
         return self._request.exists()
+
+    def save_record(self, match: Match) -> Path:
+        """Write the match's record, in the folder beside the journals, and return its path."""
+        path = self.path.parent.parent / "records" / f"{match.game.name}-{self.path.stem}.jsonl"
+        try:
+            write_record(match, path)
+        except OSError as error:
+            raise TableError("table.error.file", path=str(path), why=error.strerror) from None
+        return path
 
     def release(self, *, delete: bool = False) -> None:
         self._file.close()

@@ -26,7 +26,7 @@ from paizhuo.p2p.mesh.sitting import Sitting
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import LOOPBACK, listen_address
 from paizhuo.p2p.net.joining import enter, where_to_call
-from paizhuo.p2p.net.station import Station
+from paizhuo.p2p.net.peer_thread import PeerThread
 from paizhuo.p2p.saved import HeldJournal, Saved
 from paizhuo.p2p.status import Status
 
@@ -70,13 +70,12 @@ class Table:
             patience=options.get("patience"),
             bots=bots or {},
         )
-        self._station = Station(
+        self._thread = PeerThread(
             held,
             listen=_listen(options, held.journal.profile.lan),
             port=options.get("port"),
             games=self._games,
             conduct=self._conduct,
-            records=held.path.parent.parent / "records",
             sitting=sitting,
         )
         self._open.add(self)
@@ -123,7 +122,7 @@ class Table:
         sitters = [] if name is None else [Sitter(clean_name(name))]
         for bot in bots:
             sitters.append(bot_sitter(game, bot, sitters, own))
-        taken = {table._station.held.journal.profile.number for table in list(cls._open)}
+        taken = {table._thread.held.journal.profile.number for table in list(cls._open)}
         if options.get("lan", True):
             taken |= discovery.numbers_in_use(_listen(options))
         secret = os.urandom(32)
@@ -177,7 +176,7 @@ class Table:
         addresses = where_to_call(number, at, _listen(options))
         table = cls._create(profile, options, None, sitting)
         try:
-            enter(table._station, addresses)
+            enter(table._thread, addresses)
             if isinstance(auto := options.get("auto"), str):
                 table.game.bot(auto)
         except BaseException:
@@ -204,7 +203,7 @@ class Table:
 
     @property
     def status(self) -> Status:
-        return self._station.status
+        return self._thread.status
 
     @property
     def game(self) -> AnyGame:
@@ -215,14 +214,14 @@ class Table:
 
     @property
     def journal(self) -> Path:
-        return self._station.held.path
+        return self._thread.held.path
 
     def subscribe(self, callback: Callable[[Status], None]) -> Callable[[], None]:
         """Have each new status passed to `callback`, until the function returned is called.
 
         It runs on the table's thread, so it must be quick, and must not call the table.
         """
-        subscribers = self._station.subscribers
+        subscribers = self._thread.subscribers
         subscribers.append(callback)
 
         def unsubscribe() -> None:
@@ -237,7 +236,7 @@ class Table:
         timeout: float | None = None,
     ) -> Status:
         """The first status that satisfies `until`, or the last if the table closes."""
-        changed = self._station.changed
+        changed = self._thread.changed
         deadline = None if timeout is None else time.monotonic() + timeout
         with changed:
             while not (until(status := self.status) or status.closed):
@@ -249,27 +248,27 @@ class Table:
 
     def messages(self, step: int) -> list[dict[str, Any]]:
         """The signed messages of a step, as plain data."""
-        return self._station.call(lambda peer: _sitting(peer).match.messages(step))
+        return self._thread.call(lambda peer: _sitting(peer).match.messages(step))
 
     # In the lobby.
 
     def agree(self) -> None:
         """Accept the terms. Play starts when the table is full and all have."""
-        self._station.call(Peer.agree)
+        self._thread.call(Peer.agree)
 
     def add_bot(self, bot: str | Bot = "easy") -> None:
         game, own = self.game, self._conduct.bots
-        self._station.call(
+        self._thread.call(
             lambda peer: peer.add(bot_sitter(game, bot, peer.journal.profile.sitters, own))
         )
 
     def add_player(self, name: str) -> None:
         """Seat another person at this peer."""
-        self._station.call(lambda peer: peer.add(Sitter(clean_name(name))))
+        self._thread.call(lambda peer: peer.add(Sitter(clean_name(name))))
 
     def turn_away(self, seat: int) -> None:
         """Free a seat: one that this peer added, or as the host, anyone's."""
-        self._station.call(lambda peer: peer.turn_away(seat))
+        self._thread.call(lambda peer: peer.turn_away(seat))
 
     # In play.
 
@@ -282,48 +281,48 @@ class Table:
                 raise TableError("table.error.too-late")
             sitting.seats.act(seat, move)
 
-        self._station.call(act)
+        self._thread.call(act)
 
     def ready(self) -> None:
         """Go on to the next hand."""
-        self._station.call(lambda peer: _seated(peer).seats.ready())
+        self._thread.call(lambda peer: _seated(peer).seats.ready())
 
     def stop(self) -> None:
         """End the match after this hand."""
-        self._station.call(lambda peer: _seated(peer).journal.update(stopping=True))
+        self._thread.call(lambda peer: _seated(peer).journal.update(stopping=True))
 
     def resign(self, seat: int | None = None) -> None:
         """Make default moves for one person to the end of this hand, and end the match there."""
-        self._station.call(lambda peer: _seated(peer).seats.resign(seat))
+        self._thread.call(lambda peer: _seated(peer).seats.resign(seat))
 
     def go_on(self, bots: bool, forfeit: bool = True) -> None:
         """Ask to go on without the absent, or with `bots` in their seats. All who stay must.
 
         If that gives up a hand, the absent pay the game's `forfeit`, unless it is waived.
         """
-        self._station.call(lambda peer: _seated(peer).vote.go_on(bots, forfeit))
+        self._thread.call(lambda peer: _seated(peer).vote.go_on(bots, forfeit))
 
     def keep_waiting(self) -> None:
-        self._station.call(lambda peer: _seated(peer).vote.keep_waiting())
+        self._thread.call(lambda peer: _seated(peer).vote.keep_waiting())
 
     def take_seat_back(self) -> None:
         """After the others have gone on with a bot in our seat, play again from the next hand."""
-        self._station.call(lambda peer: _sitting(peer).ask_for_seat(True))
+        self._thread.call(lambda peer: _sitting(peer).ask_for_seat(True))
 
     def keep_watching(self) -> None:
         """Take back `take_seat_back`."""
-        self._station.call(lambda peer: _sitting(peer).ask_for_seat(False))
+        self._thread.call(lambda peer: _sitting(peer).ask_for_seat(False))
 
     # Going.
 
     def close(self) -> None:
         """Step away. A match that is under way can be resumed."""
-        self._station.close(forget=False)
+        self._thread.close(forget=False)
         self._open.discard(self)
 
     def leave(self) -> None:
         """Go for good. The record stays, and the journal is deleted."""
-        self._station.close(forget=True)
+        self._thread.close(forget=True)
         self._open.discard(self)
 
     def __enter__(self) -> Self:

@@ -5,8 +5,8 @@ import os
 import sys
 from contextlib import ExitStack, suppress
 
-CEILING = 1024
-"""`select`, on which the reactor waits, takes no descriptor of this number or above."""
+LIMIT = 1024
+"""Outside Linux the reactor waits with `select`, which takes no descriptor this high."""
 RESERVE = 8
 """Kept back from callers, so that a table can always write its record."""
 
@@ -15,12 +15,12 @@ shortage = logging.getLogger("paizhuo.descriptors")
 
 
 def raise_limit() -> None:
-    """Lift the soft limit, which is 256 on macOS, to the ceiling or as near as is allowed."""
+    """Lift the soft limit, which is 256 on macOS, to `LIMIT` or as near as is allowed."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        most = CEILING if hard == resource.RLIM_INFINITY else min(hard, CEILING)
+        most = LIMIT if hard == resource.RLIM_INFINITY else min(hard, LIMIT)
         if 0 <= soft < most:
             with suppress(OSError, ValueError):  # `spare` then counts what there is.
                 resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
@@ -34,7 +34,7 @@ def spare(wanted: int) -> int:
     with ExitStack() as stack, suppress(OSError):
         while free < wanted + RESERVE:
             stack.callback(os.close, descriptor := os.open(os.devnull, os.O_RDONLY))
-            if descriptor >= CEILING:
+            if descriptor >= LIMIT and sys.platform != "linux":
                 break
             free += 1
     return max(0, free - RESERVE)

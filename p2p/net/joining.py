@@ -8,7 +8,7 @@ from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.switchboard import REDIAL_SECONDS
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import clean_address
-from paizhuo.p2p.net.station import Station
+from paizhuo.p2p.net.peer_thread import PeerThread
 
 JOIN_SECONDS = 60
 SEARCHES = 1, 2, 3
@@ -27,25 +27,25 @@ def where_to_call(number: int, at: str | None, listen: str) -> list[str]:
     raise TableError("table.error.not-found", number=number)
 
 
-def enter(station: Station, addresses: list[str]) -> None:
+def enter(thread: PeerThread, addresses: list[str]) -> None:
     """Try each address in turn until one lets us in, or raise why the last did not."""
-    links, deadline = station.peer.links, time.monotonic() + JOIN_SECONDS
+    links, deadline = thread.peer.links, time.monotonic() + JOIN_SECONDS
 
     def call(peer: Peer) -> None:
         links.trouble = None
         links.dial(addresses[:1])
 
-    station.call(call)
-    while (status := station.status).phase == "joining":
+    thread.call(call)
+    while (status := thread.status).phase == "joining":
         trouble = links.trouble
         if status.closed or time.monotonic() > deadline:
             late = TableError("table.error.unreachable", address=addresses[0])
             raise status.error or trouble or late
-        if trouble and station.peer.journal.profile.host is None:
+        if trouble and thread.peer.journal.profile.host is None:
             if trouble.code == "table.refused.busy" and links.tries_left > 0:
                 time.sleep(REDIAL_SECONDS + 0.1)  # Windows' clock ticks only every 16 ms.
             elif not (addresses := addresses[1:]):
                 raise trouble
-            station.call(call)
-        with station.changed:
-            station.changed.wait(0.05)
+            thread.call(call)
+        with thread.changed:
+            thread.changed.wait(0.05)

@@ -1,67 +1,71 @@
-"""A private reactor, turned by the table's thread whenever that has nothing else to do.
+"""The process's private Twisted reactor, which runs on one thread of its own.
 
-A frame then reaches the table with no second thread to wake, which costs more than most frames do.
-While the table is busy with a proof or a bot, a stand-in thread turns it, so that links stay up.
+It starts on first use and is never stopped, since a reactor cannot be restarted and a notebook's
+cell may run again. Twisted's global reactor is left to the user's own program.
+
+Every table shares it, so nothing that runs on it may block. Other threads enter it only through
+`callFromThread`, or through `call_and_wait`.
 """
 
-import errno
 import os
-import select
+import sys
 import threading
 import time
+from collections.abc import Callable
+from typing import Any
 
-from twisted.internet.protocol import connectionDone
-from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.threads import blockingCallFromThread
 
-STAND_IN_SECONDS = 0.05
-"""The longest that the reactor goes unturned."""
+# The kinds that Twisted itself picks for Linux, and for macOS and Windows.
+if sys.platform == "linux":
+    from twisted.internet.epollreactor import EPollReactor as _PlatformReactor
+else:
+    from twisted.internet.selectreactor import SelectReactor as _PlatformReactor
 
 
-class Reactor(SelectReactor):
-    """Hold `baton` to touch it or any of its links, or else use `callFromThread`."""
-
+class _PrivateReactor(_PlatformReactor):
     # Twisted's timers follow the wall clock: setting it back would stop the pings.
     seconds = staticmethod(time.monotonic)
+    # `ReactorBase` documents this flag, and Twisted clears it for its own helper reactors.
+    _registerAsIOThread = False  # noqa: N815
 
-    def __init__(self) -> None:
-        super().__init__()
-        try:
-            select.select([self.waker], [], [], 0)
-        except ValueError:  # A descriptor past 1023. Twisted would drop it, and never wake.
-            self.waker.connectionLost(connectionDone)
-            raise OSError(errno.EMFILE, os.strerror(errno.EMFILE)) from None
-        self.baton = threading.Lock()
-        self._waking = threading.Lock()
-        self._closing = threading.Event()
-        self.startRunning(installSignalHandlers=False)
-        self._stand_in = threading.Thread(target=self._cover, name="paizhuo-wire", daemon=True)
-        self._stand_in.start()
 
-    def turn(self, seconds: float) -> None:
-        """Wait up to so long for anything to happen, and handle what has."""
-        timer = self.timeout()
-        wait = seconds if timer is None else min(seconds, timer)
-        self.doIteration(wait)  # type: ignore[no-untyped-call]
-        self.runUntilCurrent()
+_starting = threading.Lock()
+_running: tuple[Any, threading.Thread] | None = None
 
-    def wakeUp(self) -> None:  # noqa: N802
-        with self._waking:  # Any thread may call this, even as the waker is being closed.
-            if self.running:
-                super().wakeUp()
 
-    def close(self) -> None:
-        """Drop every link. A reactor is made to last, and would leave its waker open."""
-        self._closing.set()
-        self._stand_in.join()
-        self.stop()
-        self.runUntilCurrent()
-        with self._waking:
-            self.waker.connectionLost(connectionDone)
+def _started() -> tuple[Any, threading.Thread]:
+    global _running
+    with _starting:
+        if _running is None:
+            reactor = _PrivateReactor()
+            options = {"installSignalHandlers": False}
+            thread = threading.Thread(
+                target=reactor.run, kwargs=options, name="paizhuo-reactor", daemon=True
+            )
+            thread.start()
+            _running = reactor, thread
+        return _running
 
-    def _cover(self) -> None:
-        while not self._closing.wait(STAND_IN_SECONDS):
-            if self.baton.acquire(blocking=False):
-                try:
-                    self.turn(0)
-                finally:
-                    self.baton.release()
+
+def shared_reactor() -> Any:
+    """The running reactor. It is `Any`, since mypy cannot see which zope interfaces it provides."""
+    return _started()[0]
+
+
+def call_and_wait(function: Callable[..., Any], *args: object) -> Any:
+    """Call a function on the reactor's thread, and wait for its result, or for its `Deferred`."""
+    reactor, thread = _started()
+    if threading.current_thread() is thread:
+        raise RuntimeError("the reactor's thread would wait for itself")
+    return blockingCallFromThread(reactor, function, *args)
+
+
+def _forget() -> None:
+    """A forked child has none of its parent's threads, so it starts a reactor of its own."""
+    global _running, _starting
+    _running, _starting = None, threading.Lock()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget)

@@ -19,7 +19,7 @@ import zeroconf
 from paizhuo.engine import Problem
 from paizhuo.p2p import Table, TableError, find_tables, limits, saved_tables, verify
 from paizhuo.p2p.mesh import frames
-from paizhuo.p2p.net import discovery, wire
+from paizhuo.p2p.net import discovery, tcp
 from paizhuo.p2p.net.addresses import split_address
 from paizhuo.p2p.net.doctor import examine
 from support.tables import ONLY_PIPS, PIPS, WAIT, eventually, worded
@@ -211,17 +211,17 @@ def test_a_table_that_fails_as_it_opens_leaves_no_thread(tables, home):
 
 
 def test_the_reactor_keeps_links_up_while_the_table_is_busy(tables, monkeypatch):
-    monkeypatch.setattr(wire, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(wire, "DEAD_SECONDS", 2)
+    monkeypatch.setattr(tcp, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(tcp, "DEAD_SECONDS", 2)
     ada, bo = stalled(tables)
-    links = set(bo._station._wire.links)
-    ada._station.call(lambda peer: time.sleep(3))
-    assert links and links <= set(bo._station._wire.links)
+    links = set(bo._thread.network.links)
+    ada._thread.call(lambda peer: time.sleep(3))
+    assert links and links <= set(bo._thread.network.links)
 
 
 def link_to(table, watcher):
     """The watcher's end of its link, over which a test may send anything."""
-    return next(iter(watcher._station._wire.links)), table._station._wire
+    return next(iter(watcher._thread.network.links)), table._thread.network
 
 
 def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
@@ -232,12 +232,12 @@ def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
 
     def busy(peer):
         for _ in range(5000):
-            watcher._station._wire.call(link.write, frame)
-        eventually(lambda: any(link.paused for link in list(ada._station._wire.links)))
+            watcher._thread.network.call(link.write, frame)
+        eventually(lambda: any(link.paused for link in list(ada._thread.network.links)))
         time.sleep(0.3)
-        return ada._station._jobs.qsize()
+        return ada._thread._jobs.posted.qsize()
 
-    assert ada._station.call(busy) < 100
+    assert ada._thread.call(busy) < 100
     ada.resign()
     finish(ada, bo)
 
@@ -247,11 +247,11 @@ def test_a_reader_that_never_reads_is_dropped(tables, monkeypatch):
     ada, bo = stalled(tables)
     watcher = join(tables, ada, watch=True)
     link, ours = link_to(ada, watcher)
-    (far,) = (far for far in list(ours.links) if far.key == watcher._station.peer.signer.key)
-    watcher._station._wire.call(link.pauseProducing)
-    first = ada._station.peer.sitting.match.referee.table
+    (far,) = (far for far in list(ours.links) if far.key == watcher._thread.peer.signer.key)
+    watcher._thread.network.call(link.pauseProducing)
+    first = ada._thread.peer.sitting.match.referee.table
     ask = frames.encode(frames.Have(first, 0, first))
-    send = partial(watcher._station._wire.call, link.write, ask)
+    send = partial(watcher._thread.network.call, link.write, ask)
     eventually(lambda: [send() for _ in range(50)] and far not in ours.links)
     ada.resign()
     finish(ada, bo)
@@ -261,8 +261,8 @@ def test_an_oversized_frame_closes_its_link(tables):
     ada, _ = stalled(tables)
     watcher = join(tables, ada, watch=True)
     link, _ = link_to(ada, watcher)
-    watcher._station._wire.call(link.transport.write, struct.pack("!I", limits.FRAME + 1))
-    eventually(lambda: link not in watcher._station._wire.links)
+    watcher._thread.network.call(link.transport.write, struct.pack("!I", limits.FRAME + 1))
+    eventually(lambda: link not in watcher._thread.network.links)
     assert ada.status.error is None
 
 
@@ -285,7 +285,7 @@ def test_strangers_are_limited_and_cannot_keep_a_player_out(tables):
         assert closed_by_the_other_end(idle[0])
         idle[-1].sendall(b"GET / HTTP/1.1\r\n\r\n")
         assert closed_by_the_other_end(idle[-1])
-        assert len(ada._station._wire.links) <= limits.STRANGERS
+        assert len(ada._thread.network.links) <= limits.STRANGERS
         finish(ada, join(tables, ada, auto="easy"))
 
 

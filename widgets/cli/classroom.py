@@ -26,9 +26,9 @@ from paizhuo.widgets.terminal.classroom import ClassBoard, Watch, summary
 from paizhuo.widgets.terminal.ink import BAD
 
 _REFRESH = 0.5
-_DESCRIPTORS = 10
+_DESCRIPTORS = 8
 """What a table holds besides one for each pupil and each local address: its journal and lock, its
-port, two to wake its reactor, four for mDNS, and one for a pupil who calls again."""
+port, four for mDNS, and one for a pupil who calls again."""
 
 
 def run(out: Output, game_name: str, count: int, port: int, **terms: Any) -> int:

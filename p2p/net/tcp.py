@@ -1,17 +1,22 @@
-"""Links over TCP.
+"""A peer's links, over TCP and TLS.
 
-The reactor only moves bytes. All that it receives is posted to the table as a job for later, so
+The reactor only moves bytes. All that it receives is posted to the peer's thread as a job, so
 pings go on while a proof is checked, and a notebook's own event loop is never involved.
 """
 
+import errno
+import os
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from twisted.internet import error, tcp
+from twisted.internet import error
+from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.interfaces import IHandshakeListener, IPushProducer
-from twisted.internet.protocol import ClientFactory, Factory, connectionDone
+from twisted.internet.protocol import ClientFactory, connectionDone
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
@@ -21,7 +26,7 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.switchboard import Switchboard
 from paizhuo.p2p.net import addresses, descriptors
-from paizhuo.p2p.net.reactor import Reactor
+from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
 from paizhuo.p2p.net.tls import Credentials, peer_key
 
 PING_SECONDS = 2
@@ -33,6 +38,8 @@ UNREAD_BYTES = 256 * 1024
 """Reading from a link pauses when this much of it waits to be handled."""
 FRAME_COST = 4 * 1024
 """What each frame counts for besides its bytes, so that a flood of small ones pauses too."""
+WINDOWS_SOCKETS = 500
+"""On Windows, `select` waits on at most 512 sockets."""
 
 _CALL_FAILURES: dict[type[BaseException] | None, str] = {
     error.ConnectionRefusedError: "table.error.refused",
@@ -62,32 +69,33 @@ class _Backlog:
 
 @implementer(IHandshakeListener)
 class _Link(Int32StringReceiver):
-    """`admit`, `send` and `close` are for the table, and take the baton. The rest run under it."""
+    """One connection. The peer calls `admit`, `send` and `close`; the reactor calls the rest."""
 
     transport: Any
 
-    def __init__(self, wire: "Wire", dialled: str | None) -> None:
+    def __init__(self, network: "TcpNetwork", dialled: str | None) -> None:
         self.key = b""
         self.dialled = dialled
         self.MAX_LENGTH = limits.FRAME if dialled else limits.GREETING
         self.stranger = True
         self.opened = self.heard = time.monotonic()
-        self._wire = wire
+        self.closed: Deferred[None] = Deferred()
+        self._network = network
         self._backlog = _Backlog()
         self._unread = 0
         self._open = True
 
     def admit(self) -> None:
-        with self._wire.baton:
-            self.MAX_LENGTH, self.stranger = limits.FRAME, False
+        self._network.call(self._lift_limits)
 
     def send(self, data: bytes) -> None:
-        with self._wire.baton:
-            self.write(data)
+        self._network.call(self.write, data)
 
     def close(self) -> None:
-        with self._wire.baton:
-            self.hang_up()
+        self._network.call(self.hang_up)
+
+    def _lift_limits(self) -> None:
+        self.MAX_LENGTH, self.stranger = limits.FRAME, False
 
     def write(self, data: bytes) -> None:
         if not self._open:
@@ -98,10 +106,6 @@ class _Link(Int32StringReceiver):
                 self.abort()
                 return
         self.sendString(data)
-        # Twisted would go round its loop to ask whether the socket has room. It nearly always has.
-        socket = self.transport.transport
-        if socket.doWrite():
-            socket.startWriting()  # The link has ended, which the reactor must find for itself.
 
     def hang_up(self) -> None:
         """Close once what was written has gone. A peer that will not take it times out."""
@@ -113,18 +117,18 @@ class _Link(Int32StringReceiver):
 
     def abort(self) -> None:
         self._open = False
-        self._wire.links.pop(self, None)
+        self._network.links.pop(self, None)
         self.transport.abortConnection()
 
     def connectionMade(self) -> None:
-        self.transport.transport.setTcpNoDelay(True)
+        self.transport.setTcpNoDelay(True)
         self.transport.registerProducer(self._backlog, True)
-        self._wire.opened(self)
+        self._network.opened(self)
 
     def handshakeCompleted(self) -> None:
         self.key = peer_key(self.transport.getHandle()) or b""
         if self.key:
-            self._wire.post(lambda links: links.connected(self))
+            self._network.post(lambda links: links.connected(self))
         else:
             self.abort()
 
@@ -136,15 +140,15 @@ class _Link(Int32StringReceiver):
     def stringReceived(self, string: bytes) -> None:
         if not string:  # a ping
             return
-        self._wire.post(lambda links: links.received(self, string))
+        self._network.post(lambda links: links.received(self, string))
         self._unread += len(string) + FRAME_COST
         if self._unread > UNREAD_BYTES and self._open:
             self.pauseProducing()
-            self._wire.post(lambda links: self._wire.call(self._read_on))
+            self._network.post(lambda links: self._network.call(self._read_on))
 
     def _read_on(self) -> None:
         self._unread, self.heard = 0, time.monotonic()
-        if self in self._wire.links:
+        if self in self._network.links:
             self.resumeProducing()
 
     def lengthLimitExceeded(self, length: int) -> None:
@@ -155,76 +159,82 @@ class _Link(Int32StringReceiver):
         if unasked and self.paused:  # Twisted would drop the frames that it has not yet split.
             self.paused = False
             super().dataReceived(b"")
-        self._wire.links.pop(self, None)
+        self._network.links.pop(self, None)
         if self.key:
-            self._wire.post(lambda links: links.lost(self))
+            self._network.post(lambda links: links.lost(self))
         elif self.dialled:
-            self._wire.failed(self.dialled, "table.error.not-a-table")
+            self._network.failed(self.dialled, "table.error.not-a-table")
+        self.closed.callback(None)
 
 
 class _Factory(ClientFactory[_Link]):
     noisy = False
 
-    def __init__(self, wire: "Wire", dialled: str | None) -> None:
-        self._wire = wire
+    def __init__(self, network: "TcpNetwork", dialled: str | None) -> None:
+        self._network = network
         self._dialled = dialled
 
     def buildProtocol(self, addr: object) -> _Link:
-        return _Link(self._wire, self._dialled)
+        return _Link(self._network, self._dialled)
+
+    def startedConnecting(self, connector: object) -> None:
+        self._network.connectors.add(connector)
+
+    def clientConnectionLost(self, connector: object, reason: Failure) -> None:
+        self._network.connectors.discard(connector)
 
     def clientConnectionFailed(self, connector: object, reason: Failure) -> None:
+        self._network.connectors.discard(connector)
         code = _CALL_FAILURES.get(reason.type, "table.error.unreachable")
-        self._wire.failed(self._dialled or "", code)
+        self._network.failed(self._dialled or "", code)
 
 
-class _HangUp(Factory[Any]):
-    def buildProtocol(self, addr: object) -> None:
-        """With no protocol for a call, Twisted closes it."""
+class _TlsFactory(TLSMemoryBIOFactory):
+    noisy = False
+    # The default one gathers small writes by a timer, but each of ours is a whole frame.
+    protocol = TLSMemoryBIOProtocol
 
 
-class _Port(tcp.Port):
-    """Says so when it has no descriptor for a caller, whom Twisted would drop in silence."""
+class _AnsweringFactory(_TlsFactory):
+    """Turns callers away before descriptors run out, when Twisted would drop them in silence."""
 
-    def doRead(self) -> None:
-        answering, self.numberAccepts = self.factory, 1
-        if not descriptors.spare(1):
+    def buildProtocol(self, addr: Any) -> Any:
+        crowded = sys.platform == "win32" and len(shared_reactor().getReaders()) >= WINDOWS_SOCKETS
+        if crowded or not descriptors.spare(1):
             descriptors.shortage.warning("A caller was turned away: too many files are open.")
-            self.factory = _HangUp()
-        try:
-            super().doRead()
-        finally:
-            self.factory = answering
+            return None
+        return super().buildProtocol(addr)
 
 
-class Wire:
-    """The `Network` of a real peer."""
+class TcpNetwork:
+    """The `Network` of a real peer. Its `listen`, `dial` and `stop` are for other threads."""
 
     now = staticmethod(time.monotonic)
 
     def __init__(self, secret: bytes, listen: str, post: Post) -> None:
         self.post = post
         self.links: dict[_Link, None] = {}
+        """Oldest first."""
+        self.connectors: set[Any] = set()
         self.port: int | None = None
         self.addresses: tuple[str, ...] = ()
         self.may_dial = partial(addresses.may_dial, listen)
         self._listen = listen
         # Any, here and below, since mypy cannot see which zope interfaces a class provides.
         self._credentials: Any = Credentials(secret)
+        self._listening: Any = None
+        self._next_check: Any = None
         descriptors.raise_limit()
-        try:
-            self._reactor: Any = Reactor()
-        except OSError as failure:
-            raise TableError("table.error.listen", address=listen, why=failure.strerror) from None
-        self.baton = self._reactor.baton
+        if not descriptors.spare(1):
+            raise TableError("table.error.listen", address=listen, why=os.strerror(errno.EMFILE))
+        self._reactor = shared_reactor()
         self.call = self._reactor.callFromThread
-        self.wake = self._reactor.wakeUp
-        """Cut `attend` short, from any thread."""
-        self.call(self._watch)
+        self.call(self._check_links)
 
     def listen(self, port: int) -> int:
+        """Take calls on a port, or on any free one if it is 0, and return its number."""
         try:
-            with self.baton:
-                self.port = self._open_port(port)
+            self.port = int(call_and_wait(self._open_port, port))
         except (error.CannotListenError, OSError) as failure:
             # Twisted wraps an error from `bind`, but not one from `listen`.
             why = failure if isinstance(failure, OSError) else failure.socketError
@@ -234,26 +244,16 @@ class Wire:
         return self.port
 
     def dial(self, address: str) -> None:
-        factory = self._factory(address)
-        self.call(
-            self._reactor.connectTCP, *addresses.split_address(address), factory, DIAL_SECONDS
-        )
-
-    def attend(self, seconds: float, idle: Callable[[], bool]) -> None:
-        """Wait up to so long for news, if the table is still `idle` once it has the baton."""
-        with self.baton:
-            if idle():
-                self._reactor.turn(seconds)
+        inner: Any = _Factory(self, address)
+        factory = _TlsFactory(self._credentials, True, inner, self._reactor)
+        host, port = addresses.split_address(address)
+        self.call(self._reactor.connectTCP, host, port, factory, DIAL_SECONDS)
 
     def stop(self) -> None:
-        """Send what is still to go, and close everything."""
-        end = self.now() + FLUSH_SECONDS
-        with self.baton:
-            for link in list(self.links):
-                link.hang_up()
-            while self.links and (left := end - self.now()) > 0:
-                self._reactor.turn(left)
-        self._reactor.close()
+        """Send what is still to go, and return once every socket is closed."""
+        call_and_wait(self._close_all)
+
+    # On the reactor's thread.
 
     def opened(self, link: _Link) -> None:
         self.links[link] = None
@@ -264,28 +264,38 @@ class Wire:
     def failed(self, address: str, code: str) -> None:
         self.post(lambda links: links.unreachable(address, TableError(code, address=address)))
 
-    def _factory(self, dialled: str | None) -> TLSMemoryBIOFactory:
-        inner: Any = _Factory(self, dialled)
-        factory = TLSMemoryBIOFactory(self._credentials, bool(dialled), inner, self._reactor)
-        factory.noisy = False
-        # The default one gathers small writes by a timer, but each of ours is a whole frame.
-        factory.protocol = TLSMemoryBIOProtocol
-        return factory
+    def _open_port(self, port: int) -> Any:
+        inner: Any = _Factory(self, None)
+        factory = _AnsweringFactory(self._credentials, False, inner, self._reactor)
+        self._listening = self._reactor.listenTCP(port, factory, interface=self._listen)
+        return self._listening.getHost().port
 
-    def _open_port(self, port: int) -> int:
-        factory: Any = self._factory(None)
-        listening: Any = _Port(port, factory, interface=self._listen, reactor=self._reactor)
-        listening.startListening()
-        return int(listening.getHost().port)
+    def _close_all(self) -> Deferred[Any]:
+        self._next_check.cancel()
+        closing = [link.closed for link in self.links]
+        if self._listening:
+            closing.append(self._listening.stopListening())
+        for connector in list(self.connectors):
+            with suppress(error.NotConnectingError):  # It has a link by now.
+                connector.stopConnecting()
+        for link in list(self.links):
+            link.hang_up()
+        self._reactor.callLater(FLUSH_SECONDS, self._abort_all)
+        return gatherResults(closing)
+
+    def _abort_all(self) -> None:
+        for link in list(self.links):
+            link.abort()
 
     def _find_addresses(self) -> None:
         if self.port:
             hosts = addresses.local_hosts(self._listen)
             self.addresses = tuple(f"{host}:{self.port}" for host in hosts)
 
-    def _watch(self) -> None:
+    def _check_links(self) -> None:
+        """Ping each link, or drop it if it has been silent or a stranger for too long."""
         # Not a LoopingCall, which would install the global reactor in the user's process.
-        self._reactor.callLater(PING_SECONDS, self._watch)
+        self._next_check = self._reactor.callLater(PING_SECONDS, self._check_links)
         now = time.monotonic()
         for link in list(self.links):
             if link.stranger:

@@ -1,9 +1,11 @@
-"""Two bare wires on loopback, whose news waits until the test takes it."""
+"""Two bare networks on loopback, whose news waits until the test takes it."""
 
 import os
 import queue
 import socket
 import ssl
+import subprocess
+import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -13,10 +15,11 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.base import ReactorBase
 
 from paizhuo.p2p import TableError
-from paizhuo.p2p.net import wire
+from paizhuo.p2p.net import tcp
+from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
 from paizhuo.p2p.net.tls import probe
 from support.tables import WAIT, eventually, worded
 
@@ -26,7 +29,7 @@ class End:
 
     def __init__(self):
         self.jobs = queue.SimpleQueue()
-        self.wire = wire.Wire(os.urandom(32), "127.0.0.1", self.jobs.put)
+        self.network = tcp.TcpNetwork(os.urandom(32), "127.0.0.1", self.jobs.put)
         self.link = self.trouble = None
         self.frames = []
         self.gone = self.stopped = False
@@ -49,9 +52,8 @@ class End:
         end = time.monotonic() + WAIT
         while not condition():
             assert time.monotonic() < end
-            self.wire.attend(0.01, self.jobs.empty)
-            if not self.jobs.empty():
-                self.jobs.get()(self)
+            with suppress(queue.Empty):
+                self.jobs.get(timeout=0.01)(self)
 
     def send(self, frames):
         for frame in frames:
@@ -60,7 +62,7 @@ class End:
     def stop(self):
         if not self.stopped:
             self.stopped = True
-            self.wire.stop()
+            self.network.stop()
 
 
 @pytest.fixture
@@ -76,7 +78,7 @@ def end():
 
 def linked(end):
     caller, answerer = end(), end()
-    caller.wire.dial(f"127.0.0.1:{answerer.wire.listen(0)}")
+    caller.network.dial(f"127.0.0.1:{answerer.network.listen(0)}")
     caller.work_until(lambda: caller.link)
     answerer.work_until(lambda: answerer.link)
     return caller, answerer
@@ -97,7 +99,7 @@ def test_stopping_closes_a_link_that_had_paused(end):
     caller.send([b"x"] * 200)
     eventually(lambda: answerer.link.paused)
     answerer.stop()
-    assert not answerer.wire.links
+    assert not answerer.network.links
 
 
 def test_a_link_that_ends_as_it_is_written_to_is_reported_lost(end):
@@ -107,9 +109,9 @@ def test_a_link_that_ends_as_it_is_written_to_is_reported_lost(end):
         caller.link.transport.transport.loseConnection()
         caller.link.write(b"x")
 
-    caller.wire.call(last_words)
+    caller.network.call(last_words)
     caller.work_until(lambda: caller.gone)
-    assert not caller.wire.links
+    assert not caller.network.links
 
 
 def open_files():
@@ -118,30 +120,71 @@ def open_files():
 
 def test_stopping_just_after_dialling_leaves_no_socket_open(end):
     with socket.create_server(("127.0.0.1", 0)) as server:
+        end().network.listen(0)  # The reactor's own files stay open.
         before, caller = open_files(), end()
-        caller.wire.dial(f"127.0.0.1:{server.getsockname()[1]}")
+        caller.network.dial(f"127.0.0.1:{server.getsockname()[1]}")
         caller.stop()
         assert open_files() <= before
 
 
-def test_a_job_posted_from_another_thread_cuts_the_wait_short(end, monkeypatch):
-    monkeypatch.setattr(wire, "PING_SECONDS", 10 * WAIT)
-    idle = end()
-    idle.wire.attend(0, idle.jobs.empty)
-    waiter = threading.Thread(target=idle.wire.attend, args=(10 * WAIT, idle.jobs.empty))
-    waiter.start()
-    eventually(idle.wire.baton.locked)
-    idle.jobs.put(print)
-    idle.wire.wake()
-    waiter.join(WAIT)
-    assert not waiter.is_alive()
-    idle.stop()
-    idle.wire.wake()  # A front end may still call a table that has closed.
+def test_stopping_gives_up_on_a_reader_that_never_reads(end, monkeypatch):
+    monkeypatch.setattr(tcp, "FLUSH_SECONDS", 0.05)
+    caller, answerer = linked(end)
+    call_and_wait(answerer.link.pauseProducing)
+    caller.send([bytes(200_000)] * 30)
+    caller.stop()
+    assert caller.link.closed.called and not caller.network.links
+
+
+def test_stopping_frees_the_port_and_leaves_other_peers_linked(end):
+    caller, answerer = linked(end)
+    port = (third := end()).network.listen(0)
+    third.stop()
+    assert end().network.listen(port) == port
+    caller.send([b"still here"])
+    answerer.work_until(lambda: answerer.frames == [b"still here"])
+
+
+def test_the_reactor_refuses_to_wait_for_itself():
+    with pytest.raises(RuntimeError, match="wait for itself"):
+        call_and_wait(call_and_wait, print)
+
+
+USERS_PROGRAM = """
+import os, signal, sys
+from twisted.python import threadable
+from paizhuo.p2p import Table
+
+def play():
+    ada = Table.host("five-elements", name="Ada", lan=False)
+    at = ada.status.addresses[0].replace("127.0.0.1", "localhost")
+    return ada, Table.join(ada.status.code, name="Bo", at=at, lan=False)
+
+threadable.registerAsIOThread()
+on_interrupt = signal.getsignal(signal.SIGINT)
+for table in play():
+    table.leave()
+if hasattr(os, "fork"):
+    if os.fork() == 0:
+        signal.alarm(50)
+        play()
+        os._exit(0)
+    assert os.wait()[1] == 0
+play()  # These are still open as the program ends.
+assert threadable.isInIOThread() and "twisted.internet.reactor" not in sys.modules
+assert signal.getsignal(signal.SIGINT) is on_interrupt
+"""
+
+
+def test_a_users_program_keeps_its_twisted_and_can_reopen_fork_and_exit():
+    line = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", USERS_PROGRAM]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=2 * WAIT)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_pings_go_on_when_the_wall_clock_is_set_back(end, monkeypatch):
-    monkeypatch.setattr(wire, "PING_SECONDS", 0.01)
-    monkeypatch.setattr(SelectReactor, "seconds", staticmethod(lambda: -time.time()))
+    monkeypatch.setattr(tcp, "PING_SECONDS", 0.01)
+    monkeypatch.setattr(ReactorBase, "seconds", staticmethod(lambda: -time.time()))
     _, answerer = linked(end)
     heard = answerer.link.heard
     eventually(lambda: answerer.link.heard > heard)
@@ -154,7 +197,7 @@ def test_a_port_taken_between_binding_and_listening_is_named(end, monkeypatch):
     host = end()
     monkeypatch.setattr(socket.socket, "listen", taken)
     with pytest.raises(TableError) as raised:
-        host.wire.listen(0)
+        host.network.listen(0)
     assert "Address already in use" in worded(raised.value)
 
 
@@ -163,8 +206,8 @@ def test_a_name_that_is_not_known_is_not_blamed_on_a_firewall(end, monkeypatch):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
 
     caller = end()
-    monkeypatch.setattr(caller.wire._reactor.nameResolver, "_getaddrinfo", unknown)
-    caller.wire.dial("adas-laptop:4187")
+    monkeypatch.setattr(shared_reactor().nameResolver, "_getaddrinfo", unknown)
+    caller.network.dial("adas-laptop:4187")
     caller.work_until(lambda: caller.trouble)
     assert worded(caller.trouble).startswith("The name in adas-laptop:4187 is not known")
 
@@ -189,13 +232,13 @@ def test_a_certificate_that_only_openssl_reads_is_not_a_table(end, tmp_path, cap
         threading.Thread(target=serve, daemon=True).start()
         address, caller = f"127.0.0.1:{server.getsockname()[1]}", end()
         assert probe(address, WAIT) is None
-        caller.wire.dial(address)
+        caller.network.dial(address)
         caller.work_until(lambda: caller.trouble)
     assert caller.trouble.code == "table.error.not-a-table"
     assert "Traceback" not in capfd.readouterr().err
 
 
-def test_more_open_files_than_select_takes_is_said_so(end):
+def test_past_1024_open_files_a_link_works_on_linux_and_is_refused_clearly_elsewhere(end):
     resource = pytest.importorskip("resource")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with ExitStack() as stack:
@@ -203,6 +246,11 @@ def test_more_open_files_than_select_takes_is_said_so(end):
         stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
         while stack.enter_context(socket.socket()).fileno() < 1024:
             pass
-        with pytest.raises(TableError) as raised:
+        if sys.platform == "linux":
+            caller, answerer = linked(end)
+            caller.send([b"hello"])
+            answerer.work_until(lambda: answerer.frames == [b"hello"])
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(TableError) as raised:
+            patch.setattr(sys, "platform", "darwin")
             end()
     assert "Too many open files" in worded(raised.value)
