@@ -157,7 +157,7 @@ def test_resuming_takes_the_seat_over_from_a_live_holder(tables):
 def test_all_can_step_away_and_come_back(tables):
     ada, bo = stalled(tables)
     bo.close()
-    assert ada.wait(lambda status: status.absent, WAIT).players[1].presence == "left"
+    assert ada.wait(lambda status: status.absent, WAIT).players[1].presence == "away"
     ada.close()
     assert verify(ada.status.record, games=ONLY_PIPS).verdict == "unfinished"
     assert {saved.name for saved in saved_tables()} == {"Ada", "Bo"}
