@@ -19,7 +19,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from paizhuo.p2p.net.addresses import LOOPBACK
-from paizhuo.widgets.bench.browser import (
+from support.chromium import (
     MISSING,
     Lab,
     click,

@@ -2,8 +2,8 @@
 
 import time
 
-from paizhuo.widgets.bench.browser import NEXT_CONTROL
 from support.browser import TIMEOUT, control, press
+from support.chromium import NEXT_CONTROL
 
 _PRESSED = """(name) => {
   const control = document.querySelector(`[data-do="${name}"]`);

@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from benchmarks.commands import Command, Shell, open_shell
+from benchmarks.figures import Figure, at_least, at_most, scaled
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import verify
-from paizhuo.widgets.bench.commands import Command, Shell, open_shell
-from paizhuo.widgets.bench.figures import Figure, at_least, at_most, scaled
 
 USUAL_HANDS = 2
 _SAMPLE_SECONDS = 0.1
@@ -65,9 +65,25 @@ def fill_a_classroom(shell: Shell, game: str, tables: int, seats: int, hands: in
     size = {"game": game, "tables": tables, "players": len(pupils), "hands": hands}
     everyone = at_least(len(pupils), finished)
     return [
-        Figure("bench.classroom", everyone, **size, wall=wall, finished=finished),
-        Figure("bench.pupil", at_most(100, peak), seconds=seconds, peak=peak),
-        Figure("bench.teacher", seconds=teacher.seconds, peak=teacher.peak),
+        Figure(
+            "{game}, {tables} tables, {hands} hands each: {wall:.0f} s. Of {players} "
+            "players, {finished} finished.",
+            everyone,
+            **size,
+            wall=wall,
+            finished=finished,
+        ),
+        Figure(
+            "A player: median {seconds:.1f} s of CPU, and at the highest {peak:.0f} MB.",
+            at_most(100, peak),
+            seconds=seconds,
+            peak=peak,
+        ),
+        Figure(
+            "The classroom: {seconds:.1f} s of CPU, and {peak:.0f} MB.",
+            seconds=teacher.seconds,
+            peak=teacher.peak,
+        ),
     ]
 
 
@@ -103,16 +119,35 @@ def play_at_length(shell: Shell, game: str, seats: int, hands: int) -> Iterator[
     if finished_alike([peer.lines[-1] for peer in peers], host.lines[-1], hands) < seats:
         raise RuntimeError("the peers did not all finish the match")
     playing = halves(seconds)
-    yield Figure("bench.long", at_most(_FLAT, playing["ratio"]), game=game, hands=hands, **playing)
+    yield Figure(
+        "{game}, {hands} hands: {early:.2f} s of CPU a hand in the first half, and "
+        "{late:.2f} s in the second: {ratio:.2f}×.",
+        at_most(_FLAT, playing["ratio"]),
+        game=game,
+        hands=hands,
+        **playing,
+    )
     usual, peak = memory[USUAL_HANDS - 1], max(peer.peak for peer in peers)
     growth = peak / usual
-    yield Figure("bench.long-memory", at_most(1.1, growth), usual=usual, peak=peak, ratio=growth)
+    yield Figure(
+        "A peer's memory: {usual:.1f} MB after two hands, and {peak:.1f} MB at the "
+        "highest: {ratio:.2f}×.",
+        at_most(1.1, growth),
+        usual=usual,
+        peak=peak,
+        ratio=growth,
+    )
 
     totals = _verify(Path(host.lines[-1]["record"]))
     checking = halves(totals)
     aim = at_most(_FLAT, checking["ratio"])
     yield Figure(
-        "bench.long-verify", aim, usual=totals[USUAL_HANDS - 1], all=totals[-1], **checking
+        "Verifying: {usual:.2f} s for two hands, and {all:.2f} s for all. A hand takes "
+        "{early:.2f} s in the first half, and {late:.2f} s in the second: {ratio:.2f}×.",
+        aim,
+        usual=totals[USUAL_HANDS - 1],
+        all=totals[-1],
+        **checking,
     )
 
 

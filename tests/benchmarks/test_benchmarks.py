@@ -7,17 +7,12 @@ from random import Random
 
 import pytest
 
+from benchmarks import commands, counting, dealing, loopback, scale, sections
+from benchmarks.figures import Figure, at_least, at_most, race, ratios
 from paizhuo.engine import four_colours
-from paizhuo.engine.games import GAMES
-from paizhuo.p2p import Sandbox
 from paizhuo.p2p.core import steps
 from paizhuo.p2p.crypto import group, shuffle
 from paizhuo.p2p.crypto.errors import Invalid
-from paizhuo.widgets.bench import commands, dealing, engines, loopback, scale, sections
-from paizhuo.widgets.bench.figures import Figure, at_least, at_most, race, ratios
-from paizhuo.widgets.bench.tap import Tap
-from paizhuo.widgets.words import Words
-from support.tables import PIPS
 
 FACES = tuple("abcdef")
 
@@ -41,8 +36,8 @@ def test_a_race_cancels_a_machine_that_slows_down():
 def test_a_figure_says_whether_its_aim_is_met():
     assert [at_least(2, value).met for value in (1.9, 2, 3)] == [False, True, True]
     assert [at_most(2, value).met for value in (1.9, 2, 3)] == [True, True, False]
-    figure = Figure("bench.pupil", at_most(100, 120), seconds=1.5, peak=120)
-    assert figure.text(Words("en")).endswith("120 MB. Aim: at most 100, NOT MET.")
+    figure = Figure("At most {peak:.0f} MB.", at_most(100, 120), peak=120)
+    assert str(figure).endswith("120 MB. Aim: at most 100, NOT MET.")
     assert figure.fields()["aim"] == {"value": 120, "bound": 100, "at_least": False, "met": False}
 
 
@@ -79,38 +74,10 @@ def test_multiplications_are_counted_by_kind():
     assert [dealing.bare(name, 3)() for name in counts] == [3, 3, 3]
 
 
-def test_a_tap_replays_all_of_a_hands_multiplications_once():
-    def play():
-        Sandbox(PIPS, 2, seed=1).run()
-
-    tap = Tap()
-    with tap.attached():
-        play()
-    assert steps.mix is shuffle.mix
-    live, again = dealing.multiplications(play), dealing.multiplications(tap.replay)
-    assert again[dealing.SECRET] > 0
-    # A sandbox has two judges in one process, and the tap stops once the first has audited.
-    for kind in live:
-        assert 0.8 * live[kind] < again[kind] <= live[kind]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_playouts_count_only_what_a_player_would_be_asked(game):
-    def asked(dealer, seat):
-        assert len(dealer.moves(seat)) > 1 or not dealer.routine
-        return dealer.moves(seat)
-
-    looks = engines.by_view, engines.by_cards, asked
-    ways = [engines.Playouts(GAMES[game], look, least=100) for look in looks]
-    ways.append(engines.Playouts(GAMES[game], asked, engines.one_by_one, 100))
-    (decisions,) = {playouts() for playouts in ways}
-    assert decisions >= 100
-
-
 def test_the_hands_to_be_counted_are_complete():
     rng = Random(0)
     for _ in range(20):
-        cards, tiles = engines.complete_hand(rng), engines.complete_mahjong_hand(rng)
+        cards, tiles = counting.complete_hand(rng), counting.complete_mahjong_hand(rng)
         assert len(cards) == 21 and four_colours.score(" ".join(cards)).complete
         assert len(set(tiles) & set(range(136))) == len(tiles) == 14
 
@@ -144,12 +111,16 @@ def test_a_command_is_read_sampled_and_not_allowed_to_fail():
 
 def test_a_section_is_told_in_text_and_in_json(capsys, monkeypatch):
     def run(effort):
-        yield Figure("bench.imports", at_most(0, effort), heavy=effort)
+        yield Figure(
+            "Packages of Twisted or Jupyter that score imports: {heavy}.",
+            at_most(0, effort),
+            heavy=effort,
+        )
 
     monkeypatch.setitem(sections.SECTIONS, "small", sections.Section(run))
-    assert sections.main(["small"]) == 0
+    sections.main(["small"])
     assert "score imports: 1. Aim: at most 0, NOT MET." in capsys.readouterr().out
-    assert sections.main(["small", "--json", "--effort", "2"]) == 0
+    sections.main(["small", "--json", "--effort", "2"])
     _, figure, _ = map(json.loads, capsys.readouterr().out.splitlines())
     assert (figure["section"], figure["heavy"], figure["aim"]["met"]) == ("small", 2, False)
 
@@ -164,6 +135,7 @@ def test_a_section_is_told_in_text_and_in_json(capsys, monkeypatch):
 )
 def test_bad_input_is_refused_before_anything_runs(capsys, monkeypatch, args, said):
     monkeypatch.setitem(sections.SECTIONS, "lacking", sections.Section(None, ("no-such-peer",)))
-    assert sections.main(args) == 2
+    with pytest.raises(SystemExit, match="2"):
+        sections.main(args)
     out, err = capsys.readouterr()
     assert said in err and not out

@@ -1,4 +1,4 @@
-"""Live tables on loopback, with each peer in a process of its own: CPU, bytes and waiting."""
+"""Live tables on loopback, with each peer in a process of its own: how long players wait."""
 
 import multiprocessing
 import tempfile
@@ -11,18 +11,18 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from threading import Barrier
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from benchmarks.figures import Figure, at_most, scaled
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Status, Table
-from paizhuo.widgets.bench.figures import Figure, at_most, ratios, scaled
-from paizhuo.widgets.bench.tap import Tap
 
 T = TypeVar("T")
 PATIENCE = 300
 _THINKING = 0.2
 """Seconds before each move, so that what is timed starts from a quiet table."""
 _MOVES = 8
+_MOVE_AIM_MS = 20
 
 
 @dataclass(frozen=True)
@@ -67,50 +67,6 @@ def _until(table: Table, condition: Callable[[Status], object]) -> Status:
     if status.error:
         raise status.error
     return status
-
-
-class Cost(NamedTuple):
-    """One peer's, for one hand."""
-
-    seconds: float
-    cryptography: float
-    sent: int
-    messages: int
-    record: int
-
-
-def play_a_hand(chair: Chair) -> Cost:
-    tap = Tap()
-    with tap.attached(), chair.sit(auto="easy") as table:
-        status = _until(table, lambda status: status.over)
-    if status.phase != "finished" or status.record is None:
-        raise RuntimeError(f"the table ended as {status.phase}")
-    chair.barrier.wait()
-    began = time.process_time()
-    tap.replay()
-    alone = time.process_time() - began
-    record = status.record.read_bytes()
-    # Its other two lines are the header and the charter.
-    return Cost(tap.seconds, alone, tap.sent, len(record.splitlines()) - 2, len(record))
-
-
-def beside_its_cryptography(effort: float) -> Iterator[Figure]:
-    with company(4) as play:
-        for game in GAMES:
-            hands: list[list[Cost]] = [play(play_a_hand, game) for _ in range(scaled(9, effort))]
-            whole = [sum(peer.seconds for peer in hand) for hand in hands]
-            alone = [sum(peer.cryptography for peer in hand) for hand in hands]
-            slower = ratios(whole, alone)
-            aim = at_most(1.5, slower["ratio"])
-            seconds = {"whole": median(whole), "alone": median(alone)}
-            yield Figure("bench.hand", aim, game=game, **seconds, **slower)
-            yield Figure(
-                "bench.bytes",
-                game=game,
-                sent=median(sum(peer.sent for peer in hand) for hand in hands) / 1000,
-                messages=median(hand[0].messages for hand in hands),
-                record=median(hand[0].record for hand in hands) / 1000,
-            )
 
 
 @dataclass
@@ -174,8 +130,21 @@ def waiting(effort: float) -> Iterator[Figure]:
         for game in GAMES:
             tables = [play(play_as_a_person, game) for _ in range(scaled(5, effort))]
             deals = list(map(time_to_deal, tables))
-            yield Figure("bench.start", game=game, median=median(deals), worst=max(deals))
-            moves = [1000 * seconds for table in tables for seconds in times_to_spread(table)]
             yield Figure(
-                "bench.move", game=game, median=median(moves), worst=max(moves), moves=len(moves)
+                "{game}, from the last agreement to cards in every hand: median {median:.2f} s,"
+                " worst {worst:.2f} s.",
+                game=game,
+                median=median(deals),
+                worst=max(deals),
+            )
+            moves = [1000 * seconds for table in tables for seconds in times_to_spread(table)]
+            aim = at_most(_MOVE_AIM_MS, median(moves))
+            yield Figure(
+                "{game}, from a move to every peer showing it: median {median:.1f} ms, worst "
+                "{worst:.1f} ms, of {moves} moves.",
+                aim,
+                game=game,
+                median=median(moves),
+                worst=max(moves),
+                moves=len(moves),
             )

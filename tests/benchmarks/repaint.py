@@ -1,7 +1,4 @@
-"""Click to repaint in JupyterLab, and the number of live widgets through a match.
-
-Run it with `python -m paizhuo.widgets.bench.repaint`. It needs Playwright and Chromium.
-"""
+"""Click to repaint in JupyterLab, and the number of live widgets through a match."""
 
 import statistics
 import tempfile
@@ -12,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from paizhuo.engine.games import GAMES
-from paizhuo.widgets.bench import browser
+from support import chromium as browser
 
 _BARE_CLICKS = 30
 _BARE = """
@@ -61,14 +58,6 @@ class Repaint:
     def median(self) -> float:
         return statistics.median(self.clicks)
 
-    def __str__(self) -> str:
-        slow = statistics.quantiles(self.clicks, n=20)[-1]
-        text = f"{self.what}: median {self.median:.0f} ms, 95% within {slow:.0f} ms"
-        text += f", {len(self.clicks)} clicks"
-        if self.widgets:
-            text += f"; live widgets {min(self.widgets)} to {max(self.widgets)}"
-        return text
-
 
 def _timed(page: Page, target: Locator) -> float:
     browser.click(target)
@@ -102,7 +91,3 @@ def measure(hands: int = 2) -> list[Repaint]:
                 counts = (lab.folder / f"{game}.txt").read_text(encoding="utf-8").split()
                 results.append(Repaint(game, clicks, list(map(int, counts))))
     return results
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

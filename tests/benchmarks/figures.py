@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, TypeAlias
 
-from paizhuo.engine import Event
-from paizhuo.widgets.words import Words
-
 Work: TypeAlias = Callable[[], int]
 """Does some work, and returns how many units of it: deals, decisions or hands."""
 
@@ -35,24 +32,21 @@ def at_most(bound: float, value: float) -> Aim:
 
 
 class Figure:
-    """One line of the report. `key` names its message, and `params` are the measurements."""
+    """One line of the report. `params` are the measurements, which fill in `template`."""
 
-    def __init__(self, key: str, aim: Aim | None = None, /, **params: Any) -> None:
-        self.key, self.aim, self.params = key, aim, params
+    def __init__(self, template: str, aim: Aim | None = None, /, **params: Any) -> None:
+        self.template, self.aim, self.params = template, aim, params
 
-    def text(self, words: Words) -> str:
-        params = dict(self.params)
-        if "game" in params:
-            params["game"] = Event(f"{params['game']}.title")
+    def __str__(self) -> str:
+        text = self.template.format(**self.params)
         if self.aim is None:
-            return words(self.key, **params)
-        key = "bench.at-least" if self.aim.at_least else "bench.at-most"
-        verdict = Event("bench.met" if self.aim.met else "bench.missed")
-        return words(key, figure=Event(self.key, params), bound=self.aim.bound, verdict=verdict)
+            return text
+        side = "at least" if self.aim.at_least else "at most"
+        return f"{text} Aim: {side} {self.aim.bound:g}, {'met' if self.aim.met else 'NOT MET'}."
 
     def fields(self) -> dict[str, Any]:
         aim = {**vars(self.aim), "met": self.aim.met} if self.aim else None
-        return {"key": self.key, **self.params, "aim": aim}
+        return {"text": str(self), **self.params, "aim": aim}
 
 
 def race(

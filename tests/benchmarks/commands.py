@@ -15,9 +15,9 @@ from typing import Any
 
 import psutil
 
+from benchmarks.figures import Figure, at_least, at_most, scaled
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p.net.addresses import LOOPBACK
-from paizhuo.widgets.bench.figures import Figure, at_least, at_most, scaled
 
 _COMMAND = "-m", "paizhuo.widgets"
 _HEAVY = {"twisted", "IPython", "ipykernel", "ipywidgets", "jupyter_core", "jupyterlab"}
@@ -123,9 +123,18 @@ def start_up(effort: float) -> Iterator[Figure]:
                 shell.python(*args)
                 times[name].append(1000 * (time.perf_counter() - began))
         for name, (_, *cached) in times.items():
-            yield Figure("bench.start-up", command=name, median=median(cached), best=min(cached))
+            yield Figure(
+                "{command}: median {median:.0f} ms, best {best:.0f} ms.",
+                command=name,
+                median=median(cached),
+                best=min(cached),
+            )
         heavy = len(_HEAVY & packages_loaded(shell, _STARTS[1]))
-        yield Figure("bench.imports", at_most(0, heavy), heavy=heavy)
+        yield Figure(
+            "Packages of Twisted or Jupyter that score imports: {heavy}.",
+            at_most(0, heavy),
+            heavy=heavy,
+        )
 
 
 def tournament(shell: Shell, game: str, level: str, hands: int) -> Figure:
@@ -133,7 +142,13 @@ def tournament(shell: Shell, game: str, level: str, hands: int) -> Figure:
     standing, *_ = shell.run("simulate", game, "--seed", _SEED, "--hands", hands, *bots)
     best = level == list(GAMES[game].bots)[-1]
     aim = at_least(0.35, standing["share"]) if best else None
-    return Figure("bench.bot", aim, game=game, **standing)
+    return Figure(
+        "{game}, {bot} against three easy bots, {hands:,} hands. Its share of those "
+        "won: {share:.3f} (95%: {low:.3f} to {high:.3f}).",
+        aim,
+        game=game,
+        **standing,
+    )
 
 
 def bots(effort: float) -> Iterator[Figure]:

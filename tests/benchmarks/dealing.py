@@ -12,13 +12,13 @@ from unittest.mock import patch
 from btclib_secp256k1 import ffi, lib
 from btclib_secp256k1.context import ctx
 
+from benchmarks.figures import Figure, Work, at_least, at_most, race, ratios, scaled
 from paizhuo.engine.four_colours.cards import DECK
 from paizhuo.engine.requests import Face
 from paizhuo.p2p.core.deck import Deck, Place, Secrets
 from paizhuo.p2p.core.steps import KeyStep, SharesStep, ShuffleStep, Step
 from paizhuo.p2p.crypto import group
 from paizhuo.p2p.crypto.shuffle import Card
-from paizhuo.widgets.bench.figures import Figure, Work, at_least, at_most, race, ratios, scaled
 
 DEALT = 81
 """Four hands of twenty, and one more card for the dealer."""
@@ -115,8 +115,18 @@ def beside_mentalpoker(effort: float) -> Iterator[Figure]:
     ours, theirs = race([partial(_ours, 4), partial(_theirs, dealers)], scaled(5, effort))
     faster = ratios(theirs, ours)
     aim = at_least(4, faster["ratio"])
-    yield Figure("bench.deal", aim, ours=median(ours), theirs=median(theirs), **faster)
-    yield Figure("bench.with-gmpy" if GMPY else "bench.without-gmpy")
+    yield Figure(
+        "Keys, shuffles and deal for 4 peers: {ours:.2f} s of CPU, and {theirs:.2f} s "
+        "for mentalpoker, which proves nothing. Speed: {ratio:.2f}× ({low:.2f} to "
+        "{high:.2f}).",
+        aim,
+        ours=median(ours),
+        theirs=median(theirs),
+        **faster,
+    )
+    yield Figure(
+        "mentalpoker's arithmetic ran {how}.", how="on gmpy2" if GMPY else "in plain Python"
+    )
 
 
 def beside_the_limit(effort: float) -> Iterator[Figure]:
@@ -127,15 +137,29 @@ def beside_the_limit(effort: float) -> Iterator[Figure]:
         ours, *units = race([partial(_ours, peers), *calls], scaled(rounds, effort))
         public, secret, base = (median(unit) * 1e6 for unit in units)
         yield Figure(
-            "bench.counted",
+            "{peers} peers: {seconds:.2f} s of CPU for {total:,} multiplications "
+            "({public:,} public, {secret:,} constant-time, {base:,} of the generator).",
             peers=peers,
             seconds=median(ours),
             total=total,
             **dict(zip(("public", "secret", "base"), counts.values(), strict=True)),
         )
         plain = ratios(ours, [total * unit for unit in units[0]])
-        yield Figure("bench.limit", at_most(1.3, plain["ratio"]), public=public, **plain)
+        yield Figure(
+            "Over the limit with each at the bare public call's {public:.1f} µs: "
+            "{ratio:.2f}× ({low:.2f} to {high:.2f}).",
+            at_most(1.3, plain["ratio"]),
+            public=public,
+            **plain,
+        )
         rounds_of_units = zip(*units, strict=True)
         mixed = ratios(ours, [sum(map(mul, counts.values(), each)) for each in rounds_of_units])
         aim = at_most(1.3, mixed["ratio"])
-        yield Figure("bench.limit-mixed", aim, secret=secret, base=base, **mixed)
+        yield Figure(
+            "Over the limit with each at its own call's cost (constant-time {secret:.1f} "
+            "µs, generator {base:.1f} µs): {ratio:.2f}× ({low:.2f} to {high:.2f}).",
+            aim,
+            secret=secret,
+            base=base,
+            **mixed,
+        )

@@ -1,1 +1,0 @@
-"""Benchmarks, which are run by hand and never by the tests."""
