@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import erfc, exp, lgamma, log, sqrt
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -54,6 +55,22 @@ SHUFFLERS: Mapping[str, Shuffler] = {
 }
 
 
+def chi_square_tail(statistic: float, freedom: int) -> float:
+    """The chance that a chi-square variable with this many degrees of freedom is so large.
+
+    That is the regularised upper gamma function Q(freedom / 2, x), for x = statistic / 2. It starts
+    from Q(0, x) = 0 or Q(1/2, x) = erfc(√x), and climbs by Q(a + 1, x) = Q(a, x) + xᵃ e⁻ˣ / a!.
+    """
+    if statistic <= 0:
+        return 1.0
+    x = statistic / 2
+    start, tail = (0.5, erfc(sqrt(x))) if freedom % 2 else (0.0, 0.0)
+    for step in range(freedom // 2):
+        a = start + step
+        tail += exp(a * log(x) - x - lgamma(a + 1))
+    return min(tail, 1.0)
+
+
 class ChiSquare(NamedTuple):
     statistic: float
     freedom: int
@@ -84,10 +101,8 @@ class Tally:
         Each shuffle fills every row and every column once. So only (n - 1)² counts are free, and
         Pearson's sum has the mean n(n - 1): it takes a factor (n - 1)/n to make it chi-square.
         """
-        from scipy.stats import chi2
-
         size = len(self.counts)
         expected = self.shuffles / size
         pearson = sum((count - expected) ** 2 for row in self.counts for count in row) / expected
         statistic, freedom = pearson * (size - 1) / size, (size - 1) ** 2
-        return ChiSquare(statistic, freedom, float(chi2.sf(statistic, freedom)))
+        return ChiSquare(statistic, freedom, chi_square_tail(statistic, freedom))

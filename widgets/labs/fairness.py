@@ -1,12 +1,10 @@
 """The fairness lab: where each card lands, over thousands of shuffles."""
 
-import base64
-import io
 from collections.abc import Generator
 from typing import NamedTuple
 
 from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Shuffler, Tally
-from paizhuo.widgets.board.markup import Child, h
+from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.labs.lab import Lab
 from paizhuo.widgets.room.form import Form
 
@@ -15,33 +13,46 @@ _CARDS = 3, 6, 10
 _BATCH = 100
 _ALARM = 0.001
 """A fair shuffle falls below this once in a thousand runs, so a class seldom sees it."""
+_SPREAD = 0.3
+"""How far from its fair share a count has the deepest colour. All maps are on this one scale."""
+_TOO_OFTEN, _TOO_SELDOM = (178, 24, 43), (33, 102, 172)
 
 
-def heat_map(tally: Tally) -> bytes:
-    """A PNG without words. Every map has the same scale, so that they can be compared."""
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import PercentFormatter
+def colour(share: float) -> str:
+    """White for a fair share of 1, deepening to red above it and to blue below."""
+    depth = min(abs(share - 1) / _SPREAD, 1)
+    deepest = _TOO_OFTEN if share > 1 else _TOO_SELDOM
+    return "#" + "".join(f"{round(255 + depth * (part - 255)):02x}" for part in deepest)
 
+
+def heat_map(tally: Tally, label: str) -> Node:
+    """A square for each card and place, with their numbers at the edges and the scale below."""
     size = len(tally.counts)
-    shares = [[count * size / tally.shuffles for count in row] for row in tally.counts]
-    figure = Figure(figsize=(3.3, 2.6), dpi=160)
-    axes = figure.add_axes((0.1, 0.1, 0.68, 0.86))
-    image = axes.imshow(shares, cmap="RdBu_r", vmin=0.7, vmax=1.3)
-    labels = [str(number + 1) for number in range(size)]
-    axes.set_xticks(range(size), labels)
-    axes.set_yticks(range(size), labels)
-    scale = figure.add_axes((0.81, 0.1, 0.04, 0.86))
-    figure.colorbar(image, scale, format=PercentFormatter(1, decimals=0), extend="both")
-    png = io.BytesIO()
-    figure.savefig(png, format="png")
-    return png.getvalue()
+    side = 100 / size
+
+    def box(x: float, y: float, width: float, height: float, share: float) -> Node:
+        return h("rect", "", x=x, y=y, width=width, height=height, fill=colour(share))
+
+    squares = [
+        box(place * side, card * side, side, side, count * size / tally.shuffles)
+        for card, row in enumerate(tally.counts)
+        for place, count in enumerate(row)
+    ]
+    numbers = [
+        h("text", "", str(n + 1), x=x, y=y)
+        for n in range(size)
+        for x, y in ((-6, (n + 0.5) * side), ((n + 0.5) * side, -5))
+    ]
+    scale = [box(11 + 6 * n, 105, 6, 5, 1 + _SPREAD * (n - 6) / 6) for n in range(13)]
+    marks = [h("text", "", f"{1 + _SPREAD * n:.0%}", x=50 + 36 * n, y=116) for n in (-1, 0, 1)]
+    parts = squares, numbers, scale, marks
+    return h("svg", "heat", parts, viewBox="-12 -10 114 131", role="img", aria_label=label)
 
 
 class Finding(NamedTuple):
     shuffler: str
-    shuffles: int
+    tally: Tally
     test: ChiSquare
-    picture: bytes
 
 
 class FairnessLab(Lab):
@@ -61,16 +72,15 @@ class FairnessLab(Lab):
             for batch in range(batches):
                 tally.add(_BATCH, self._rng)
                 yield (done + (batch + 1) / batches) / len(self._shufflers)
-            self.findings.append(Finding(name, tally.shuffles, tally.chi_square(), heat_map(tally)))
+            self.findings.append(Finding(name, tally, tally.chi_square()))
 
     def _finding(self, finding: Finding) -> Child:
         words, test = self.words, finding.test
-        source = f"data:image/png;base64,{base64.b64encode(finding.picture).decode()}"
         p = f"= {test.p:.3f}" if test.p >= _ALARM else f"< {_ALARM}"
         verdict = ("good", "even") if test.p >= _ALARM else ("bad", "uneven")
         return self.place(
             f"lab.fairness.{finding.shuffler}",
-            h("img", "heat", src=source, alt=words("lab.fairness.map", count=finding.shuffles)),
+            heat_map(finding.tally, words("lab.fairness.map", count=finding.tally.shuffles)),
             h("p", "", words("lab.fairness.test", sum=test.statistic, freedom=test.freedom, p=p)),
             h("p", verdict[0], h("strong", "", words(f"lab.fairness.{verdict[1]}"))),
         )

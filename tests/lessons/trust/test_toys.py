@@ -78,6 +78,23 @@ def test_the_statistic_is_chi_square_for_a_fair_shuffle():
     assert mean(test.p < 0.05 for test in tests) == pytest.approx(0.05, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("statistic", "freedom", "tail"),
+    [
+        (3.841, 1, 0.05),
+        (9.210, 2, 0.01),
+        (18.467, 4, 0.001),
+        (14.611, 25, 0.95),
+        (52.620, 25, 0.001),
+        (124.342, 100, 0.05),
+        (0, 4, 1),
+        (1e6, 81, 0),
+    ],
+)
+def test_the_chi_square_tail_matches_the_table_of_critical_values(statistic, freedom, tail):
+    assert fairness.chi_square_tail(statistic, freedom) == pytest.approx(tail, rel=1e-3)
+
+
 def test_two_cards_give_the_textbook_test_of_a_coin():
     tally = fairness.Tally(None, 2)
     tally.counts, tally.shuffles = [[60, 40], [40, 60]], 100

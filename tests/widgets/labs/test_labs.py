@@ -7,6 +7,7 @@ from paizhuo.lessons.sources import sources
 from paizhuo.p2p import Cheat, Sandbox, Table
 from paizhuo.widgets import course, labs
 from paizhuo.widgets.labs.evidence import evidence
+from paizhuo.widgets.labs.fairness import colour
 
 
 def ran(lab, **fields):
@@ -81,7 +82,11 @@ def test_the_notebooks_cheats_end_as_it_says():
 def test_the_fairness_lab_draws_and_tests_each_shuffle():
     lab = ran(labs.FairnessLab(lambda cards, rng: cards), shuffles="200", cards="3")
     assert [each.shuffler for each in lab.findings] == ["protocol", "biased", "one-honest", "own"]
-    assert all(each.picture.startswith(b"\x89PNG") for each in lab.findings)
+    *_, unshuffled = (node for node in lab._scene().walk() if node.tag == "svg")
+    red, blue = "#b2182b", "#2166ac"
+    squares = [square.attributes["fill"] for square in unshuffled.children[:9]]
+    assert squares == [red, blue, blue, blue, red, blue, blue, blue, red]
+    assert colour(1) == "#ffffff"
     assert "χ² = 800.0 (fair: about 4), p < 0.001 Biased" in lab.text
 
 
