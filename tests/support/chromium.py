@@ -29,6 +29,9 @@ _QUIET = [
 _numbers = itertools.count()
 _NOTE_CLICK = """() => addEventListener(
   "click", (click) => (window.lastClick = click), { capture: true, once: true })"""
+# An ipywidgets button prevents the default of a click that it takes.
+_REFUSED = "lastClick.defaultPrevented && !lastClick.target.closest('.jupyter-button')"
+_CLICKS = 10
 
 NEXT_CONTROL = """() => {
   const all = (selector) => [...document.querySelectorAll(`.pz-asked ${selector}`)];
@@ -112,8 +115,9 @@ def settled(target: Locator) -> Locator:
 
 def click(target: Locator) -> None:
     """Click a control once it has settled, and again if it changed just then and refused."""
-    while True:
+    for _ in range(_CLICKS):
         target.page.evaluate(_NOTE_CLICK)
         settled(target).click()
-        if not target.page.evaluate("window.lastClick.defaultPrevented"):
+        if not target.page.evaluate(_REFUSED):
             return
+    raise TimeoutError(f"{target} refused {_CLICKS} clicks")
