@@ -9,9 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from paizhuo.engine.hand import Hand, Known, M, Outcome, Revealed, V, split_evenly
+from paizhuo.engine.hand import Hand, Known, Revealed, split_evenly
 from paizhuo.engine.history import Playthrough
 from paizhuo.engine.requests import Choose, Declare, Sealed
+from paizhuo.engine.view import M, Outcome, V
 
 
 def play_out(

@@ -7,8 +7,8 @@ from typing import Generic
 
 from paizhuo.engine.errors import Problem
 from paizhuo.engine.game import Advice, Game
-from paizhuo.engine.hand import M, V
 from paizhuo.engine.history import History
+from paizhuo.engine.view import M, V
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 
 class Problem(Exception):
-    """Anything a person should be told about. `code` is its key in the catalogues."""
+    """Anything a person should be told about. `code` is a catalogue key, or the text itself."""
 
     def __init__(self, code: str, /, **params: Any) -> None:
         super().__init__(code)

@@ -1,21 +1,26 @@
 """A game as the rest of the program sees it."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, TypeAlias
 
 from msgspec import Struct
 
 from paizhuo.engine.errors import NotationError
-from paizhuo.engine.hand import Event, Hand, M, V
+from paizhuo.engine.hand import Hand, Settings
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event, M, SimpleMove, V
 
 Bot: TypeAlias = Callable[[Any, Random], Any]
 """Given a seat's view and a source of chance, a bot returns one of `view.moves`."""
 
-Settings: TypeAlias = Mapping[str, str]
+
+def random_bot(view: Any, rng: Random) -> Any:
+    """The bot of a game that has no other."""
+    return rng.choice(view.moves)
 
 
 def tidy(text: str) -> str:
@@ -67,24 +72,39 @@ class HouseRule:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Game(Generic[M, V]):
+    """A game's name, cards and rules. Only `name`, `seats`, `deck` and `hand` are required."""
+
     name: str
-    version: int
-    """Rises when a change to the rules would make peers disagree."""
+    """How records and tables name it: lower-case letters and digits, joined by hyphens."""
     seats: range
     deck: tuple[Face, ...]
-    rules: tuple[str, ...]
-    """The id of every named rule."""
-    house_rules: tuple[HouseRule, ...]
     hand: Callable[[int, Settings, Any], Hand[M, V]]
     """A new hand, from the seat count, complete settings and the last hand's `carry` or None."""
-    move: Callable[[str], M]
+    title: str = ""
+    """What people call it, as text or a catalogue key. By default, the key `NAME.title`."""
+    aliases: tuple[str, ...] = ()
+    """Other names that people may type for a built-in game."""
+    version: int = 1
+    """Rises when a change to the rules would make peers disagree."""
+    rules: tuple[str, ...] = ()
+    """The id of every named rule."""
+    house_rules: tuple[HouseRule, ...] = ()
+    move: Callable[[str], Any] = SimpleMove.read
     """Read a move's notation, or raise `NotationError`."""
-    bots: Mapping[str, Bot]
+    bots: Mapping[str, Bot] = field(default_factory=lambda: {"easy": random_bot})
     """By name, weakest first."""
     advise: Callable[[V, Random], Sequence[Advice[M]]] | None = None
     """Every legal move of a view, best first."""
     earlier: tuple["Game[Any, Any]", ...] = ()
     """The game at each of its earlier versions, so that their records and journals still open."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.name) or len(self.name) > 64:
+            raise ValueError(
+                f"a game's name has up to 64 of a-z, 0-9 and inner hyphens, unlike {self.name!r}"
+            )
+        if not self.title:
+            object.__setattr__(self, "title", f"{self.name}.title")
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -104,6 +124,7 @@ class Game(Generic[M, V]):
         return settings
 
     def at_version(self, version: int) -> "Game[Any, Any] | None":
+        """The game as it was played at this version, if that is still known."""
         return next((game for game in (self, *self.earlier) if game.version == version), None)
 
     def recorded_settings(self, listed: Settings) -> dict[str, str]:

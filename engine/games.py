@@ -1,4 +1,4 @@
-"""The games that come with paizhuo."""
+"""The built-in games, by name. `Game.at_version` gives a game's earlier versions."""
 
 from collections.abc import Mapping
 
@@ -6,22 +6,18 @@ from paizhuo.engine import five_elements, four_colours
 from paizhuo.engine.errors import NotationError
 from paizhuo.engine.game import AnyGame, tidy
 
-GAMES: Mapping[str, AnyGame] = {game.name: game for game in (five_elements.GAME, four_colours.GAME)}
+_BUILT_IN: tuple[AnyGame, ...] = (five_elements.GAME, four_colours.GAME)
 
-_ALIASES = {
-    "four-colors": "four-colours",
-    "四色牌": "four-colours",
-    "五行扑克": "five-elements",
-    "五行撲克": "five-elements",
-}
+GAMES: Mapping[str, AnyGame] = {game.name: game for game in _BUILT_IN}
+_ALIASES = {alias: game.name for game in _BUILT_IN for alias in game.aliases}
 
 
-def find_game(game: str | AnyGame) -> AnyGame:
-    """The game of this name, or the game itself."""
+def find_game(game: str | AnyGame, games: Mapping[str, AnyGame] = GAMES) -> AnyGame:
+    """The game of this name, however it was typed, or the game itself."""
     if not isinstance(game, str):
         return game
     name = "-".join(tidy(game).replace("_", " ").split())
-    found = GAMES.get(_ALIASES.get(name, name))
-    if found is None:
-        raise NotationError("engine.unknown-game", name=game, choices=tuple(GAMES))
-    return found
+    name = _ALIASES.get(name, name)
+    if name not in games:
+        raise NotationError("engine.unknown-game", name=game, choices=tuple(games))
+    return games[name]

@@ -1,13 +1,10 @@
 """One hand of any game: the public state, and the ways it calls on its dealer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
-from functools import cached_property
-from operator import itemgetter
+from collections.abc import Collection, Generator, Mapping, Sequence
+from copy import deepcopy
 from random import Random
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
-
-from msgspec import Struct
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from paizhuo.engine.errors import Refusal
 from paizhuo.engine.requests import (
@@ -22,96 +19,17 @@ from paizhuo.engine.requests import (
     Slot,
     Toss,
 )
+from paizhuo.engine.view import Event, Hands, M, Outcome, SimpleView, V
 
-
-class Move(Protocol):
-    """An immutable decision. `str(move)` is its notation, which `Game.move` reads back."""
-
-    @property
-    def cards(self) -> tuple[Face, ...]:
-        """The cards that it lays face up from the hand."""
-
-
-M = TypeVar("M", bound=Move)
 T = TypeVar("T")
 Flow: TypeAlias = Generator[Request, Any, T]
+"""A part of `Hand.play`. It yields requests to the dealer, and in the end returns a T."""
 Known: TypeAlias = Mapping[Slot, Face]
-Hands: TypeAlias = tuple[tuple[Face | None, ...], ...]
+"""The faces that someone has seen, by slot."""
 Revealed: TypeAlias = Sequence[tuple[Face, ...] | None]
-
-
-class Event(Struct, frozen=True, gc=False):
-    """Something to narrate: a catalogue key and its parameters, which are plain data."""
-
-    code: str
-    params: Mapping[str, Any] = {}
-
-
-class Outcome(Struct, frozen=True):
-    """How a hand ended. `cards` is what each seat had left, or None if it was not audited."""
-
-    winner: int | None
-    scores: tuple[int, ...]
-    cards: tuple[tuple[Face, ...] | None, ...]
-
-
-class Sight(Struct, frozen=True, eq=False, dict=True):
-    """Who holds which slots, and the faces that one viewer knows. None of it ever changes.
-
-    Many views are taken only for their moves, so the faces are looked up on first use.
-    Two sights are equal if they show the same.
-    """
-
-    slots: tuple[tuple[Slot, ...], ...]
-    known: Known
-    exposed: Known
-    outcome: Outcome | None
-
-    def hand(self, seat: int) -> tuple[Face | None, ...]:
-        if self.outcome and (revealed := self.outcome.cards[seat]):
-            return revealed
-        slots = self.slots[seat]
-        return tuple(map(self.known.get, slots, map(self.exposed.get, slots)))
-
-    @cached_property
-    def hands(self) -> Hands:
-        return tuple(map(self.hand, range(len(self.slots))))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sight) and self.hands == other.hands
-
-    def __hash__(self) -> int:
-        return hash(self.hands)
-
-    def __repr__(self) -> str:
-        return f"<Sight {self.hands}>"
-
-
-class View(Struct, Generic[M], frozen=True, dict=True):
-    """What one seat knows, and all that a bot gets. A spectator's `seat` is None."""
-
-    seat: int | None
-    sight: Sight
-    moves: tuple[M, ...]
-    """The legal moves: none unless this seat must move now."""
-    outcome: Outcome | None
-
-    @property
-    def hands(self) -> Hands:
-        """Every seat's cards, with None for each that the viewer has not seen."""
-        return self.sight.hands
-
-    @cached_property
-    def cards(self) -> tuple[Face, ...]:
-        """This seat's cards, in deck order."""
-        return () if self.seat is None else self.in_order(filter(None, self.sight.hand(self.seat)))
-
-    @staticmethod
-    def in_order(cards: Iterable[Face]) -> tuple[Face, ...]:
-        return tuple(sorted(cards))
-
-
-V = TypeVar("V", bound=View[Any])
+"""The cards that each seat has left at the end, or None for a seat that was not audited."""
+Settings: TypeAlias = Mapping[str, str]
+"""The value of each house rule, by its name."""
 
 
 def split_evenly(points: int, seats: Sequence[int]) -> dict[int, int]:
@@ -120,54 +38,76 @@ def split_evenly(points: int, seats: Sequence[int]) -> dict[int, int]:
 
 
 class Hand(ABC, Generic[M, V]):
-    """The rules of a hand, over public state only.
+    """The rules of one hand, from the shuffle to the score.
 
-    Hidden faces stay with the dealer and come in as arguments, so every peer, spectator and
-    verifier holds an equal `Hand`, and a view cannot leak what its caller did not supply.
+    A game defines `play`, `moves` and `score`. Every other method has a default.
+
+    A `Hand` holds public state only. Hidden faces stay with the dealer and come in as arguments, so
+    every peer, spectator and verifier holds an equal `Hand`, and a view cannot leak what its caller
+    did not supply.
     """
 
     absent_word: M | None = None
     """The sealed move of a seat that has gone, such as a pass. None if the hand needs its word."""
+    forfeit_each = 0
+    """What a seat that walks out pays each of the rest, unless the game redefines `forfeit`."""
 
-    def __init__(self, seats: int) -> None:
+    def __init__(self, seats: int, settings: Settings | None = None, carried: Any = None) -> None:
         self.seats = seats
+        self.settings: Settings = settings or {}
+        self.carried = carried
+        """What the last hand's `carry` returned, or None."""
         self.held: list[tuple[Slot, ...]] = [()] * seats
+        """The slots in each seat's hand."""
         self.public: dict[Slot, Face] = {}
-        self.exposed: dict[Slot, Face] = {}
-        """The slots that entered a hand face up. Views share it: replace it, never change it."""
+        """The face of every slot that has been turned up."""
         self.events: list[Event] = []
         self.outcome: Outcome | None = None
         self.slot_count = 0
+        self._begun = False
 
-    # What a game defines.
+    # What a game must define.
 
     @abstractmethod
     def play(self) -> Flow[None]:
-        """Run the hand to its last move, telling `engine.dealt` once when play can begin."""
+        """Run the hand to its last move, calling on the dealer with `yield from`."""
 
     @abstractmethod
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[M]:
         """Every legal move of a seat that must move now and holds `cards`."""
 
     @abstractmethod
+    def score(self, cards: Revealed) -> Outcome:
+        """Score the ended hand, changing nothing. Unopened cards count at their highest."""
+
+    # What a game may define.
+
     def check(self, seat: int, move: M, cards: Sequence[Face] | None) -> None:
         """Raise `Refusal` unless the move is legal. The seat does hold `move.cards`.
 
         With `cards` None, judge what the whole table can see. `play` must cope with any move
-        that passes so, since a lie about the hidden cards comes out only at the audit.
+        that passes so, since a lie about the hidden cards comes out only at the audit. By default,
+        such a move passes if it would be legal for a seat that held only the cards that it lays.
         """
+        if move not in self.moves(seat, move.cards if cards is None else cards):
+            raise Refusal("engine.rules", "engine.illegal-move", move=str(move))
 
-    @abstractmethod
+    def not_held(self, face: Face) -> Refusal:
+        """The refusal of a move that lays more of `face` than the hand holds."""
+        return Refusal("engine.rules", "engine.not-held", card=face)
+
     def default(self, seat: int, cards: Sequence[Face]) -> M:
         """The move of a seat whose time has run out."""
+        return self.moves(seat, cards)[0]
 
-    @abstractmethod
+    def table(self) -> Mapping[str, Any]:
+        """What everyone can see besides the hands, as plain data by label, for `SimpleView`."""
+        return {}
+
     def view(self, seat: int | None, known: Known, moves: Sequence[M] = ()) -> V:
         """Build a view from the public state and the `known` faces, at any point of the hand."""
-
-    @abstractmethod
-    def score(self, cards: Revealed) -> Outcome:
-        """Score the ended hand, changing nothing. Unopened cards count at their highest."""
+        table = deepcopy(self.table())
+        return cast(V, SimpleView(seat, self.hands_seen(known), tuple(moves), self.outcome, table))
 
     def fact(self, seat: int, question: str, cards: Sequence[Face]) -> bool:
         """The true answer to a question that `declare` asked about these cards."""
@@ -184,12 +124,20 @@ class Hand(ABC, Generic[M, V]):
 
     def forfeit(self, absent: Collection[int], rest: Sequence[int]) -> tuple[int, ...]:
         """Each seat's points when the `rest` give up this hand because the `absent` have gone."""
-        return (0,) * self.seats
+        points = dict.fromkeys(absent, -len(rest)) | dict.fromkeys(rest, len(absent))
+        return tuple(self.forfeit_each * points.get(seat, 0) for seat in range(self.seats))
 
     # What `play` calls.
 
     def tell(self, code: str, /, **params: Any) -> None:
+        """Narrate something, as in `self.tell("{seat:name} wins.", seat=2)`."""
         self.events.append(Event(code, params))
+
+    def begin(self) -> None:
+        """Tell the table that the deal is over. Asking for the first move does so too."""
+        if not self._begun:
+            self._begun = True
+            self.tell("engine.dealt")
 
     def new_slots(self, count: int) -> list[Slot]:
         self.slot_count += count
@@ -218,9 +166,6 @@ class Hand(ABC, Generic[M, V]):
     def give(self, seat: int, slots: Sequence[Slot]) -> None:
         """Add to a hand slots that are public, or that its seat has been let see."""
         self.held[seat] += tuple(slots)
-        for slot in slots:
-            if slot in self.public:
-                self.exposed = {**self.exposed, slot: self.public[slot]}
 
     def open(self, slot: Slot) -> Flow[Face]:
         """Turn up a slot that nobody holds."""
@@ -229,11 +174,13 @@ class Hand(ABC, Generic[M, V]):
         return self.public[slot]
 
     def toss(self, *bounds: int) -> Flow[Sequence[int]]:
+        """For each bound, a fair number from 0 up to but not including it."""
         numbers: Sequence[int] = yield Toss(bounds)
         return numbers
 
     def choose(self, seat: int, *, routine: bool = False) -> Flow[tuple[M, Sequence[Slot]]]:
         """A seat's move and the slots that it laid, which are now public and out of its hand."""
+        self.begin()
         move, slots = yield Choose(seat, routine)
         self.take_out(seat, slots, move.cards)
         return move, slots
@@ -247,12 +194,15 @@ class Hand(ABC, Generic[M, V]):
         self.held[seat] = tuple(held)
 
     def sealed(self, seats: Sequence[int]) -> Flow[Mapping[int, M]]:
+        """A move from each seat, made without seeing the others'. None may lay a card."""
+        self.begin()
         moves: Mapping[int, M] = yield Sealed(tuple(seats))
         return moves
 
     def declare(
         self, seat: int, question: str, slots: Sequence[Slot], viewer: int | None = None
     ) -> Flow[bool]:
+        """A seat's answer to `fact`. A `viewer` is shown the cards; else it is audited."""
         answer: bool = yield Declare(seat, question, tuple(slots), viewer)
         return answer
 
@@ -260,28 +210,23 @@ class Hand(ABC, Generic[M, V]):
 
     def faces(self, slots: Sequence[Slot], known: Known) -> list[Face]:
         """The faces of slots that are all either known or public."""
-        try:
-            # Given one slot, `itemgetter` would return its face bare.
-            return [*itemgetter(*slots)(known)] if len(slots) > 1 else [known[s] for s in slots]
-        except KeyError:
-            return [known.get(slot) or self.public[slot] for slot in slots]
+        return [known.get(slot) or self.public[slot] for slot in slots]
 
-    def sight(self, known: Known) -> Sight:
-        """`View.sight` for a viewer who knows this much."""
-        return Sight(tuple(self.held), {**known}, self.exposed, self.outcome)
+    def hands_seen(self, known: Known) -> Hands:
+        """`View.hands` for a viewer who knows this much. At the end, audited hands are open."""
+        revealed = self.outcome.cards if self.outcome else [None] * self.seats
+        return tuple(
+            cards or tuple(known.get(slot) or self.public.get(slot) for slot in held)
+            for held, cards in zip(self.held, revealed, strict=True)
+        )
 
     def lay(self, seat: int, move: M, known: Known, rng: Random | None = None) -> list[Slot]:
-        """Check a move against the seat's hand, and pick the slots that it would lay."""
-        return self.pick(seat, move, self.faces(self.held[seat], known), rng)
-
-    def pick(
-        self, seat: int, move: M, cards: Sequence[Face], rng: Random | None = None
-    ) -> list[Slot]:
-        """`lay`, for a caller who has the faces of the seat's slots already.
+        """Check a move against the seat's hand, and pick the slots that it would lay.
 
         Where others will see the slots, `rng` must be a secret one. If a seat always laid its first
         wood, they would know that every slot before it was no wood.
         """
+        cards = self.faces(self.held[seat], known)
         slots: list[Slot] = []
         for face in move.cards:
             held = zip(self.held[seat], cards, strict=True)
@@ -289,11 +234,7 @@ class Hand(ABC, Generic[M, V]):
             if not copies:
                 raise self.not_held(face)
             # Of two copies, laying the one that all have seen gives less away.
-            copies = [slot for slot in copies if slot in self.exposed][-1:] or copies
+            copies = [slot for slot in copies if slot in self.public][-1:] or copies
             slots.append(rng.choice(copies) if rng else copies[0])
         self.check(seat, move, cards)
         return slots
-
-    @abstractmethod
-    def not_held(self, face: Face) -> Refusal:
-        """The refusal of a move that lays more of `face` than the hand holds."""

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from paizhuo.engine.errors import Refusal
-from paizhuo.engine.hand import Event, Hand, Known, M, Outcome, Revealed, V
+from paizhuo.engine.hand import Hand, Known, Revealed
 from paizhuo.engine.requests import Choose, Deal, Declare, Face, Request, Sealed, Slot, movers
+from paizhuo.engine.view import Event, M, Outcome, V
 
 
 class Playthrough(Generic[M, V]):

@@ -8,11 +8,10 @@ from typing import Any, Generic, Self
 
 from paizhuo.engine.errors import Problem
 from paizhuo.engine.game import Bot, Game
-from paizhuo.engine.hand import Hand, Known, M, Outcome, V
+from paizhuo.engine.hand import Hand, Known
 from paizhuo.engine.history import History, Playthrough, shown
 from paizhuo.engine.requests import (
     Choose,
-    Deal,
     Declare,
     Face,
     Open,
@@ -21,7 +20,9 @@ from paizhuo.engine.requests import (
     Shuffle,
     Slot,
     Toss,
+    movers,
 )
+from paizhuo.engine.view import M, Outcome, V
 
 
 class LocalDealer(Generic[M, V]):
@@ -45,14 +46,10 @@ class LocalDealer(Generic[M, V]):
         self._faces: dict[Slot, Face] = {**self.hand.public, **(faces or {})}
         self._tosses = iter(tosses)
         self._known = [{slot: self._faces[slot] for slot in held} for held in self.hand.held]
-        self._sealed: dict[int, M | None] = {}
+        self._sealed: dict[int, M] = {}
         """While seats move at once, the move of each that has made it."""
-        self._hands: list[tuple[Sequence[Slot], list[Face]]] = [((), [])] * self.hand.seats
-        """Each seat's slots and their faces, as they were when it last had to move."""
         self._moves: dict[int, Sequence[M]] = {}
         """The legal moves of the seats that must move now."""
-        self.waiting: tuple[int, ...] = ()
-        """The seats that must move now."""
         for answer in past:
             self._serve_secrets()
             self._run.answer(answer)
@@ -83,10 +80,15 @@ class LocalDealer(Generic[M, V]):
         return dealer
 
     @property
+    def waiting(self) -> tuple[int, ...]:
+        """The seats that must move now."""
+        return tuple(self._moves)
+
+    @property
     def routine(self) -> bool:
         """Whether a waiting seat with one legal move need not be asked for it."""
         request = self._run.request
-        return request.routine if type(request) is Choose else True
+        return request.routine if isinstance(request, Choose) else True
 
     @property
     def outcome(self) -> Outcome | None:
@@ -111,28 +113,22 @@ class LocalDealer(Generic[M, V]):
         """Make a move, or raise and change nothing."""
         if seat not in self.waiting:
             raise Problem("engine.not-your-turn")
-        slots = self.hand.pick(seat, move, self._hands[seat][1])
+        slots = self.hand.lay(seat, move, self._faces)
         del self._moves[seat]
-        if self._sealed:
+        request = self._run.request
+        if isinstance(request, Sealed):
             self._sealed[seat] = move
-            self._unseal()
+            if self.waiting:
+                return
+            self._run.answer({each: self._sealed.pop(each) for each in request.seats})
         else:
             self._run.answer((move, slots))
-            self._serve()
+        self._serve()
 
     def skip_routine(self) -> None:
         """Make the moves that a table makes unasked, until a seat has something to decide."""
-        while self.waiting:
-            if self._sealed:
-                for seat in self.waiting:
-                    if len(self._moves[seat]) == 1:
-                        (self._sealed[seat],) = self._moves.pop(seat)
-                if not self._unseal():
-                    return
-            elif self.routine and len(moves := self._moves[self.waiting[0]]) == 1:
-                self.act(self.waiting[0], moves[0])
-            else:
-                return
+        while self.routine and (forced := [s for s in self.waiting if len(self.moves(s)) == 1]):
+            self.act(forced[0], self.moves(forced[0])[0])
 
     def play(self, bots: Sequence[Bot], rng: Random) -> Outcome:
         """Let one bot a seat play the hand out."""
@@ -141,69 +137,33 @@ class LocalDealer(Generic[M, V]):
             self.act(seat, bots[seat](self.view(seat), rng))
         return self.hand.outcome
 
-    def _unseal(self) -> bool:
-        """Hand in the sealed moves, unless one is missing."""
-        if self._moves:
-            self.waiting = tuple(self._moves)
-            return False
-        moves, self._sealed = self._sealed, {}
-        self._run.answer(moves)
-        self._serve()
-        return True
-
     def _serve(self) -> None:
         """Answer requests until one needs a move or the hand ends."""
         run, hand = self._run, self.hand
-        # `isinstance` is slow on a Struct, and this is the inner loop of every tournament.
-        while type(request := run.request) is not Choose:
-            if type(request) is Deal:
-                self._show(request.slots.items())
-                run.answer(None)
-            elif type(request) is Sealed:
-                self._sealed = dict.fromkeys(request.seats)
-                self._ask(request.seats)
-                return
-            elif request is None:
-                self.waiting = ()
-                hand.outcome = hand.score([tuple(self.cards(seat)) for seat in range(hand.seats)])
-                return
-            elif type(request) is Open:
-                run.answer([self._faces[slot] for slot in request.slots])
-            else:
-                self._serve_secrets()
-                run.answer(self._answer(request))
-        self._ask((request.seat,))
-
-    def _ask(self, seats: tuple[int, ...]) -> None:
-        self.waiting, hand = seats, self.hand
-        for seat in seats:
-            slots, cards = self._hands[seat]
-            if slots is not (held := hand.held[seat]):
-                self._hands[seat] = _, cards = held, hand.faces(held, self._faces)
-            self._moves[seat] = hand.moves(seat, cards)
+        while run.request is not None and not movers(run.request):
+            self._serve_secrets()
+            run.answer(self._answer(run.request))
+        self._moves = {seat: hand.moves(seat, self.cards(seat)) for seat in movers(run.request)}
+        if run.request is None:
+            hand.outcome = hand.score([tuple(self.cards(seat)) for seat in range(hand.seats)])
 
     def _answer(self, request: Request) -> Any:
-        if type(request) is Declare:
-            cards = self.hand.faces(request.slots, self._faces)
-            return self.hand.fact(request.seat, request.question, cards)
-        if type(request) is Toss:
-            return next(self._tosses, None) or list(map(self._rng.randrange, request.bounds))
+        match request:
+            case Open(slots):
+                return [self._faces[slot] for slot in slots]
+            case Declare(seat, question, slots):
+                return self.hand.fact(seat, question, self.hand.faces(slots, self._faces))
+            case Toss(bounds):
+                return next(self._tosses, None) or [self._rng.randrange(bound) for bound in bounds]
         return None
 
     def _serve_secrets(self) -> None:
         """Do the part of a request that leaves no trace in its answer."""
         request = self._run.request
-        if type(request) is Shuffle:
+        if isinstance(request, Shuffle):
             self._shuffle(request)
-        else:
-            self._show(shown(request))
-
-    def _show(self, showings: Iterable[tuple[int, Sequence[Slot]]]) -> None:
-        faces = self._faces
-        for seat, slots in showings:
-            known = self._known[seat]
-            for slot in slots:
-                known[slot] = faces.get(slot) or self.hand.public[slot]
+        for seat, slots in shown(request):
+            self._known[seat].update(zip(slots, self.hand.faces(slots, self._faces), strict=True))
 
     def _shuffle(self, pile: Shuffle) -> None:
         slots, rest = pile.slots, list(pile.faces)

@@ -19,7 +19,7 @@ class Shuffle(Struct, frozen=True):
     slots: Sequence[Slot]
 
 
-class Deal(Struct, frozen=True, gc=False):
+class Deal(Struct, frozen=True):
     """Let each seat, and only that seat, see its hidden slots. No answer."""
 
     slots: Mapping[int, Sequence[Slot]]
@@ -37,7 +37,7 @@ class Toss(Struct, frozen=True):
     bounds: Sequence[int]
 
 
-class Choose(Struct, frozen=True, gc=False):
+class Choose(Struct, frozen=True):
     """Have a seat move. Answer: the move, and the slots that it lays, in `move.cards` order.
 
     A `routine` choice with one legal move is made without asking a person.

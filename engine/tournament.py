@@ -30,7 +30,7 @@ class DealResult(Struct, frozen=True):
     points: tuple[int, ...]
 
 
-class Standing(Struct, frozen=True):
+class BotResult(Struct, frozen=True):
     """A bot's `share` of the hands that somebody won, with its 95% interval."""
 
     bot: str
@@ -93,7 +93,7 @@ class Tournament:
                 points[entrant] += score
         return DealResult(hands, tuple(wins), tuple(points))
 
-    def standings(self, results: Iterable[DealResult]) -> list[Standing]:
+    def standings(self, results: Iterable[DealResult]) -> list[BotResult]:
         """One for each bot, in their given order, from any number of deals."""
         deals = list(results)
         hands = sum(deal.hands for deal in deals)
@@ -102,7 +102,7 @@ class Tournament:
         for entrant, name in enumerate(self.names):
             wins = [deal.wins[entrant] for deal in deals]
             points = sum(deal.points[entrant] for deal in deals) / (hands or 1)
-            standings.append(Standing(name, *share(wins, won), sum(wins), hands, points))
+            standings.append(BotResult(name, *share(wins, won), sum(wins), hands, points))
         return standings
 
 

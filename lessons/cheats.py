@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from paizhuo.engine import View
+from paizhuo.engine import Move, View
 from paizhuo.engine.five_elements.cards import ELEMENTS
 from paizhuo.engine.five_elements.moves import CHALLENGE
 from paizhuo.engine.four_colours.cards import GENERALS
@@ -13,7 +13,6 @@ from paizhuo.engine.four_colours.melds import Move as Call
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import find_game
-from paizhuo.engine.hand import Move
 from paizhuo.p2p.cheat import Cheat, Said
 from paizhuo.p2p.core import messages as m
 from paizhuo.p2p.core.game_steps import AcceptStep, MoveStep, OpenClaimStep

@@ -30,12 +30,12 @@ def _exercise(kind: str, rule: str, terms: Mapping[str, Any] = {}, /, **fields: 
 def _run(rng: Random, length: int) -> str:
     """A card turned up, and some plays after it."""
     words = [rng.choice(five_elements.ELEMENTS)]
-    standing, settings = PLAIN[words[0]], five_elements.GAME.settings()
+    state, settings = PLAIN[words[0]], five_elements.GAME.settings()
     weights = {"wild": 1, "taiji": 2, "full-house": 0.5, "insult": 9}
     for _ in range(length):
-        options = plays(standing.facing)
+        options = plays(state.facing)
         (play,) = rng.choices(options, [weights.get(option.kind, 5) for option in options])
-        standing = standing.after(play, settings)
+        state = state.after(play, settings)
         words.append(str(play.move))
         if play.kind in ("taiji", "full-house") and rng.random() < 0.7:
             break

@@ -4,8 +4,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from paizhuo.engine import View
-from paizhuo.engine.hand import Move
+from paizhuo.engine import Move, View
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep, OpenClaimStep
 from paizhuo.p2p.core.messages import Body
 from paizhuo.p2p.core.turn import Turn

@@ -9,7 +9,6 @@ import msgspec
 
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.games import GAMES
 from paizhuo.p2p import durable, limits
 from paizhuo.p2p.core.chronicle import OnHand
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
@@ -19,6 +18,7 @@ from paizhuo.p2p.core.referee import Receipt
 from paizhuo.p2p.core.seal import read_seal
 from paizhuo.p2p.core.signing import Chartered, Signed, decode_signed
 from paizhuo.p2p.lines import Header, line, lines, read_header
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import Standing
 
 HEADER = Header("paizhuo-record", 2)
@@ -44,7 +44,7 @@ def write_record(match: Match, path: Path) -> None:
 def verify(
     path: Path | str,
     *,
-    games: Mapping[str, AnyGame] = GAMES,
+    games: Mapping[str, AnyGame] = KNOWN_GAMES,
     on_hand: OnHand | None = None,
     expect: str | None = None,
 ) -> Report:

@@ -8,7 +8,6 @@ from typing import Any
 
 from paizhuo.engine import Bot, View
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.games import find_game
 from paizhuo.p2p.cheat import Cheat, Mouthpiece
 from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, clean_name, draw_up
 from paizhuo.p2p.core.deck import Secrets
@@ -18,6 +17,7 @@ from paizhuo.p2p.core.messages import Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of
 from paizhuo.p2p.core.steps import NextStep
 from paizhuo.p2p.core.turn import Turn
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.record import write_record
 from paizhuo.p2p.status import Standing, StepInfo, Told
 
@@ -69,7 +69,7 @@ class Sandbox:
         cheats: Mapping[int, Cheat] | None = None,
         seed: int | str | None = None,
     ) -> None:
-        self.game = game = find_game(game)
+        self.game = game = load_game(game)
         terms, cheats = draw_up(game, seats, hands, rules), cheats or {}
         names = names or [f"AI-{seat + 1}" for seat in range(seats)]
         bots = bots or [next(iter(game.bots))] * seats

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,10 +11,8 @@ from weakref import WeakSet
 
 from msgspec.structs import replace
 
-from paizhuo.engine import Bot
+from paizhuo.engine import Bot, Move
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.games import GAMES, find_game
-from paizhuo.engine.hand import Move
 from paizhuo.p2p.core.charter import clean_name, draw_up, game_of
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.signing import Signer
@@ -27,6 +26,7 @@ from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import LOOPBACK, listen_address
 from paizhuo.p2p.net.joining import enter, where_to_call
 from paizhuo.p2p.net.peer_thread import PeerThread
+from paizhuo.p2p.plugins import KNOWN_GAMES, load_game
 from paizhuo.p2p.saved import HeldJournal, Saved
 from paizhuo.p2p.status import Status
 
@@ -63,7 +63,7 @@ class Table:
         bots: dict[str, Bot] | None = None,
         sitting: Callable[..., Sitting] = Sitting,
     ) -> None:
-        self._games = options.get("games", GAMES)
+        self._games = options.get("games", KNOWN_GAMES)
         self._conduct = Conduct(
             auto=options.get("auto"),
             pace=options.get("pace", 0),
@@ -111,13 +111,13 @@ class Table:
         the same code, even if it was closed before play began.
         """
         _check(options)
-        game, bots = find_game(game), list(bots)
+        game, bots = load_game(game), list(bots)
         terms = draw_up(game, seats, hands, rules, timer, hints)
         if len(bots) > (0 if name is None else seats - 1):
             raise TableError("table.error.too-many-bots", bots=len(bots), seats=seats)
         if auto := options.get("auto"):
             options["auto"] = game.bot(auto)
-        options["games"] = {**options.get("games", GAMES), game.name: game}
+        options["games"] = ChainMap({game.name: game}, options.get("games", KNOWN_GAMES))  # type: ignore[arg-type]
         own: dict[str, Bot] = {}
         sitters = [] if name is None else [Sitter(clean_name(name))]
         for bot in bots:

@@ -7,6 +7,10 @@ Messages are `str.format` templates with two more kinds of format:
 - `{card:five-elements.card}`, or any format with a dot, gives `five-elements.card.<value>`.
 
 A list is joined as the language joins lists, and `count` picks the plural form.
+
+A game from outside has no catalogue. It gives a message in place of a key, and that is the template
+in every language. A key that a front end builds for it, such as `tricks.card.r7`, reads as its last
+part, and `tricks.title` as the game's name.
 """
 
 import gettext
@@ -27,6 +31,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from paizhuo.engine import Event, Problem
+from paizhuo.engine.view import is_key
 
 LANGUAGES = {"en": "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文"}
 _LANGUAGE_VARIABLES = "PAIZHUO_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"
@@ -56,6 +61,27 @@ def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
         write_mo(compiled, read_po(file))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
+
+
+@cache
+def _domains() -> frozenset[str]:
+    folder = files("paizhuo.widgets") / "locale" / "en"
+    return frozenset(file.name.removesuffix(".po") for file in folder.iterdir())
+
+
+def _template(language: str, key: str, count: Any) -> str:
+    if not is_key(key):
+        return printable(key)
+    domain, _, rest = key.partition(".")
+    if domain in _domains():
+        catalogue = _catalogue(language, domain)
+        for template in (catalogue.ngettext(key, key, count), catalogue.gettext(key)):
+            if template != key:
+                return template
+        if not key.startswith("engine.bot."):  # A game may name its bots as it likes.
+            raise KeyError(f"{key} is not in the {language} catalogue")
+    text = domain if rest == "title" else rest.rpartition(".")[2]
+    return printable(text).replace("{", "{{").replace("}", "}}")
 
 
 def printable(text: str) -> str:
@@ -95,12 +121,7 @@ class Words:
 
     def parts(self, key: str, /, **params: Any) -> Iterator[Part]:
         """The message in runs, so that a front end can colour its cards and names."""
-        catalogue = _catalogue(self.language, key.partition(".")[0])
-        template = catalogue.ngettext(key, key, params.get("count", 1))
-        if template == key:
-            template = catalogue.gettext(key)
-        if template == key:
-            raise KeyError(f"{key} is not in the {self.language} catalogue")
+        template = _template(self.language, key, params.get("count", 1))
         for literal, field, spec, _ in string.Formatter().parse(template):
             if literal:
                 yield Part(literal)

@@ -17,12 +17,10 @@ MOTHER = {"metal": "earth", "wood": "water", "water": "metal", "fire": "wood", "
 CONTROLLER = {"metal": "fire", "wood": "metal", "water": "earth", "fire": "water", "earth": "wood"}
 VICTIM = {controller: element for element, controller in CONTROLLER.items()}
 
-_PLACE = {face: place for place, face in enumerate(FACES)}.__getitem__
-
 
 def in_order(cards: Iterable[Face]) -> tuple[Face, ...]:
-    return tuple(sorted(cards, key=_PLACE))
+    return tuple(sorted(cards, key=FACES.index))
 
 
 def points(cards: Iterable[Face]) -> int:
-    return sum(map(VALUES.__getitem__, cards))
+    return sum(VALUES[card] for card in cards)

@@ -9,8 +9,8 @@ from msgspec import Struct
 from paizhuo.engine.errors import NotationError, Refusal
 from paizhuo.engine.five_elements import reasons
 from paizhuo.engine.five_elements.cards import COPIES, DECK, ELEMENTS, in_order
-from paizhuo.engine.five_elements.flow import FiveElements
 from paizhuo.engine.five_elements.game import GAME
+from paizhuo.engine.five_elements.hand import FiveElements
 from paizhuo.engine.five_elements.moves import Move, read_cards, read_moves
 from paizhuo.engine.five_elements.rules import (
     MAX_RESHUFFLES,
@@ -21,10 +21,10 @@ from paizhuo.engine.five_elements.rules import (
     plays_by_move,
 )
 from paizhuo.engine.five_elements.view import Pile, Turn, View
-from paizhuo.engine.game import Settings
-from paizhuo.engine.hand import Event
+from paizhuo.engine.hand import Settings
 from paizhuo.engine.local import LocalDealer
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event
 
 
 class Answer(Struct, frozen=True):
@@ -53,7 +53,7 @@ class _Run:
         if not moves or len(moves[0].cards) != 1 or moves[0].cards[0] not in ELEMENTS:
             raise NotationError("five-elements.notation.start")
         self.top = moves[0].without_alarm()
-        self.faced = self.standing = PLAIN[self.top.cards[0]]
+        self.faced = self.state = PLAIN[self.top.cards[0]]
         self.laid = list(self.top.cards)
         self.picks: list[int] = []
         """For each card that earth took back, how many of `laid` it could choose from."""
@@ -67,19 +67,19 @@ class _Run:
                 ) from refusal
 
     def _follow(self, move: Move, settings: Settings) -> None:
-        before = self.standing
+        before = self.state
         if before.again and move.action == "draw":
             # A run need not say that the player of the fire stopped.
             before = before.cleared()
         reasons.check(before, move)
         if move.cards:
             play = plays_by_move(before.facing)[move]
-            self.faced, self.standing = before, before.after(play, settings)
+            self.faced, self.state = before, before.after(play, settings)
             self.top = play.move
             self.laid += move.cards
-            picked = move.cards == ("earth",) and not self.standing.strike
+            picked = move.cards == ("earth",) and not self.state.strike
         else:
-            self.standing = before.cleared()
+            self.state = before.cleared()
             picked = before.strike == "earth"
         if picked:
             self.picks.append(len(self.laid) - 1)
@@ -121,15 +121,15 @@ def answers(text: str, rules: Mapping[str, object] | None = None) -> Answers:
         raise NotationError("five-elements.notation.empty-hand")
     run.check_copies(cards)
     # After fire the hand may be its player's or the next one's: the same plays are open to both.
-    standing = run.standing.cleared() if run.standing.again else run.standing
-    options = open_plays(standing.facing, cards)
+    state = run.state.cleared() if run.state.again else run.state
+    options = open_plays(state.facing, cards)
     found = []
     for play in options:
-        passed = passed_over(standing.facing, play, options)
+        passed = passed_over(state.facing, play, options)
         reason = reasons.bluff(passed) if passed else None
-        label = reasons.label(standing, play.move)
+        label = reasons.label(state, play.move)
         found.append(Answer(play.move, play.kind, passed is not None, label, reason))
-    return Answers(standing.pot, tuple(found), standing.facing, reasons.faced(standing), cards)
+    return Answers(state.pot, tuple(found), state.facing, reasons.faced(state), cards)
 
 
 def position(
@@ -165,9 +165,9 @@ def position(
     played = _Run(run, settings)
     if turn not in range(seats) or reshuffles not in range(MAX_RESHUFFLES + 1):
         raise ValueError(f"turn must be a seat, and reshuffles at most {MAX_RESHUFFLES}")
-    if again and not played.standing.again:
+    if again and not played.state.again:
         raise ValueError("again needs a run that ends with a lone fire being played")
-    standing = played.standing.cleared() if played.standing.again and not again else played.standing
+    state = played.state.cleared() if played.state.again and not again else played.state
 
     written = [read_cards(hand) if isinstance(hand, str) else () for hand in hands]
     top, pile = read_cards(stock), [*read_cards(discards), *played.laid]
@@ -191,14 +191,13 @@ def position(
         hand.held = [tuple(hand.new_slots(len(cards))) for cards in held]
         hand.discards = hand.new_slots(len(pile))
         hand.stock = hand.new_slots(len(top) + under)
-        hand.discarded = list(pile)
         hand.public = dict(zip(hand.discards, pile, strict=True))
         hidden = tuple(slot for slot in faces if slot not in hand.public)
         hand.piles = (Pile(hidden, in_order(hand.faces(hidden, faces))),)
         hand.reshuffles = reshuffles
         hand.dealer, hand.turn, hand.clockwise = seats - 1, turn, clockwise
-        hand.standing, hand.top = standing, played.top
-        if standing.stake:
+        hand.state, hand.top = state, played.top
+        if state.stake:
             accused = (turn - (1 if clockwise else -1)) % seats
             laid = tuple(hand.discards[-len(played.top.cards) :])
             before = (*hand.held[accused], *laid)

@@ -9,27 +9,27 @@ from paizhuo.engine.five_elements.rules import (
     LARGEST_SET,
     Facing,
     Play,
-    Standing,
+    TurnState,
     plays_by_move,
 )
-from paizhuo.engine.hand import Event
+from paizhuo.engine.view import Event
 
 
 def refusal(rule: str, code: str, /, **params: Any) -> Refusal:
     return Refusal(f"five-elements.{rule}", f"five-elements.refusal.{code}", **params)
 
 
-def check(standing: Standing, move: Move) -> None:
+def check(state: TurnState, move: Move) -> None:
     """Raise `Refusal` unless a seat that holds the move's cards may make it."""
     if move.cards:
-        if move not in plays_by_move(standing.facing):
-            raise _misshapen(move) or _no_answer(standing.facing, move)
-    elif move not in standing.actions():
+        if move not in plays_by_move(state.facing):
+            raise _misshapen(move) or _no_answer(state.facing, move)
+    elif move not in state.actions():
         if move.action == "stop":
             raise refusal("fire", "stop")
         if move.action == "draw":
             raise refusal("fire", "draw")
-        natural = standing.facing.kind == "set"
+        natural = state.facing.kind == "set"
         raise refusal("challenge", "challenge-natural" if natural else "challenge-nothing")
 
 
@@ -76,15 +76,15 @@ def _terms(facing: Facing) -> dict[str, Any]:
     return {"element": facing.element, "size": facing.count, **answers}
 
 
-def faced(standing: Standing) -> Event:
+def faced(state: TurnState) -> Event:
     """What is faced, what answers it and why, and what not answering costs."""
-    facing = Event(f"five-elements.facing.{standing.facing.kind}", _terms(standing.facing))
-    if standing.again:
+    facing = Event(f"five-elements.facing.{state.facing.kind}", _terms(state.facing))
+    if state.again:
         return Event("five-elements.cost.again", {"facing": facing})
-    if standing.strike == "earth":
+    if state.strike == "earth":
         return Event("five-elements.cost.earth", {"facing": facing})
-    code = "five-elements.cost.pot" if standing.pot else "five-elements.cost.one"
-    return Event(code, {"facing": facing, "pot": standing.pot})
+    code = "five-elements.cost.pot" if state.pot else "five-elements.cost.one"
+    return Event(code, {"facing": facing, "pot": state.pot})
 
 
 def play_terms(play: Play) -> dict[str, Any]:
@@ -93,14 +93,14 @@ def play_terms(play: Play) -> dict[str, Any]:
     return {"cards": cards, "card": cards[0], **_terms(play.leaves), "size": len(cards)}
 
 
-def label(standing: Standing, move: Move) -> Event:
+def label(state: TurnState, move: Move) -> Event:
     """A legal move in a few words, for a button or a numbered list."""
     if not move.cards:
-        if move.action == "draw" and standing.strike == "earth":
+        if move.action == "draw" and state.strike == "earth":
             return Event("five-elements.label.pick")
-        count = standing.stake if move.action == "challenge" else standing.penalty
+        count = state.stake if move.action == "challenge" else state.penalty
         return Event(f"five-elements.label.{move.action}", {"count": count})
-    play = plays_by_move(standing.facing)[move]
+    play = plays_by_move(state.facing)[move]
     words = Event(f"five-elements.label.{play.kind}", play_terms(play))
     return Event("five-elements.label.alarm", {"play": words}) if move.alarm else words
 

@@ -1,9 +1,8 @@
 """What may be played on what, what it leaves for the next player, and when it is a bluff."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import groupby
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -17,7 +16,8 @@ from paizhuo.engine.five_elements.cards import (
     points,
 )
 from paizhuo.engine.five_elements.moves import CHALLENGE, DRAW, STOP, Move
-from paizhuo.engine.game import HouseRule, Settings
+from paizhuo.engine.game import HouseRule
+from paizhuo.engine.hand import Settings
 from paizhuo.engine.requests import Face
 
 RULES = tuple(
@@ -135,53 +135,21 @@ def plays_by_move(facing: Facing) -> Mapping[Move, Play]:
     return {move: play for play in plays(facing) for move in (play.move, play.alarmed)}
 
 
-_T = TypeVar("_T")
-_Menu: TypeAlias = tuple[tuple[tuple[Face, int, tuple[_T, ...]], ...], _T]
-"""Choices by the face and the number of copies that they need, and then the full house."""
-
-_FULL_HOUSE = frozenset(ELEMENTS)
-_NO_ALARM = len(ELEMENTS) + 2
-"""No play leaves just one card of a hand of this size or more."""
-
-
-def _menu(facing: Facing, choice: Callable[[Play], _T]) -> _Menu[_T]:
-    *others, full_house = plays(facing)
-    groups = groupby(others, key=lambda play: play.move.cards)
-    needs = tuple((cards[0], len(cards), tuple(map(choice, group))) for cards, group in groups)
-    return needs, choice(full_house)
-
-
-@cache
-def _play_menu(facing: Facing) -> _Menu[Play]:
-    return _menu(facing, lambda play: play)
-
-
-@cache
-def _move_menu(facing: Facing, size: int) -> _Menu[Move]:
-    return _menu(facing, lambda p: p.alarmed if len(p.move.cards) == size - 1 else p.move)
-
-
-def _affordable(menu: _Menu[_T], cards: Sequence[Face]) -> list[_T]:
-    needs, full_house = menu
-    held = set(cards)
-    found: list[_T] = []
-    for face, count, choices in needs:
-        if face in held and (count == 1 or cards.count(face) >= count):
-            found += choices
-    if held >= _FULL_HOUSE:
-        found.append(full_house)
-    return found
-
-
 def open_plays(facing: Facing, cards: Sequence[Face]) -> list[Play]:
     """The plays for which a hand has the cards, in the order of `plays`."""
-    return _affordable(_play_menu(facing), cards)
+    return [play for play in plays(facing) if _holds(cards, play.move.cards)]
+
+
+def _holds(cards: Sequence[Face], wanted: Sequence[Face]) -> bool:
+    return all(cards.count(face) >= wanted.count(face) for face in wanted)
 
 
 def open_moves(facing: Facing, cards: Sequence[Face]) -> list[Move]:
-    """The moves of `open_plays`, each with the alarm if it needs one."""
-    size = len(cards)
-    return _affordable(_move_menu(facing, size if size < _NO_ALARM else _NO_ALARM), cards)
+    """The moves of `open_plays`, each with the alarm if it leaves one card."""
+    return [
+        play.alarmed if len(cards) - len(play.move.cards) == 1 else play.move
+        for play in open_plays(facing, cards)
+    ]
 
 
 def passed_over(facing: Facing, play: Play, options: Sequence[Play]) -> Play | None:
@@ -199,8 +167,8 @@ def passed_over(facing: Facing, play: Play, options: Sequence[Play]) -> Play | N
     return None
 
 
-class Standing(Struct, frozen=True, gc=False):
-    """All that the plays so far leave to the seat whose turn it is."""
+class TurnState(Struct, frozen=True):
+    """What the seat to move is up against: the play to answer, the pot, and any challenge."""
 
     facing: Facing
     element: Face
@@ -223,24 +191,24 @@ class Standing(Struct, frozen=True, gc=False):
             return (STOP,)
         return (DRAW, CHALLENGE) if self.stake else (DRAW,)
 
-    def after(self, play: Play, settings: Settings) -> "Standing":
+    def after(self, play: Play, settings: Settings) -> "TurnState":
         kind, element = play.kind, play.leaves.element
         if kind == "answer":
             if element in ("wood", "earth") and settings["wood_earth"] == "answerable":
-                return Standing(play.leaves, element, strike=element)
+                return TurnState(play.leaves, element, strike=element)
             return AGAIN if element == "fire" else PLAIN[element]
         pot = self.pot + play.value
         if kind != "matched-set":
             last = element if kind == "insult" else self.element
-            return Standing(play.leaves, last, pot, pot + play.value)
+            return TurnState(play.leaves, last, pot, pot + play.value)
         if settings["matched_set"] == "clears":
             return PLAIN[element]
-        return Standing(play.leaves, element, pot)
+        return TurnState(play.leaves, element, pot)
 
-    def cleared(self) -> "Standing":
+    def cleared(self) -> "TurnState":
         """After a penalty, a challenge or a stop."""
         return PLAIN[self.element]
 
 
-PLAIN = {element: Standing(SINGLE[element], element) for element in ELEMENTS}
-AGAIN = Standing(SINGLE["fire"], "fire", again=True)
+PLAIN = {element: TurnState(SINGLE[element], element) for element in ELEMENTS}
+AGAIN = TurnState(SINGLE["fire"], "fire", again=True)

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from paizhuo.engine import hand
+from paizhuo.engine import view
 from paizhuo.engine.five_elements import reasons
 from paizhuo.engine.five_elements.cards import in_order
 from paizhuo.engine.five_elements.moves import Move
 from paizhuo.engine.five_elements.rules import (
     Facing,
     Play,
-    Standing,
+    TurnState,
     open_plays,
     passed_over,
     plays_by_move,
 )
-from paizhuo.engine.game import Settings
-from paizhuo.engine.hand import Event
+from paizhuo.engine.hand import Settings
 from paizhuo.engine.requests import Face, Slot
+from paizhuo.engine.view import Event
 
 
-class Turn(Struct, frozen=True, gc=False):
+class Turn(Struct, frozen=True):
     """A move as the whole table saw it. `held` is the seat's slots just before it."""
 
     seat: int
@@ -57,7 +57,11 @@ class Verdict(Struct, frozen=True):
     cards: tuple[Face, ...] | None = None
 
 
-class View(hand.View[Move], frozen=True):
+class View(view.View[Move], frozen=True, kw_only=True):
+    """One seat's cards and everything public, with what a bot or a board works out from them."""
+
+    slots: tuple[tuple[Slot, ...], ...]
+    """The slot of each card of `hands`."""
     settings: Settings
     order: tuple[int, ...]
     """The seats as they sit, clockwise."""
@@ -65,7 +69,7 @@ class View(hand.View[Move], frozen=True):
     clockwise: bool
     turn: int | None
     """Whose turn it is: None before the first and after the last."""
-    standing: Standing | None
+    state: TurnState | None
     """None until an element has been turned up."""
     stock: int
     """How many cards it has."""
@@ -84,41 +88,36 @@ class View(hand.View[Move], frozen=True):
     in_order = staticmethod(in_order)
 
     @property
-    def slots(self) -> tuple[tuple[Slot, ...], ...]:
-        """The slot of each card of `hands`."""
-        return self.sight.slots
-
-    @property
     def facing(self) -> Facing | None:
-        return self.standing.facing if self.standing else None
+        return self.state.facing if self.state else None
 
     @property
     def answers(self) -> tuple[Face, ...]:
         """The elements that answer what is faced."""
-        return self.standing.facing.answers if self.standing else ()
+        return self.state.facing.answers if self.state else ()
 
     @property
     def pot(self) -> int:
-        return self.standing.pot if self.standing else 0
+        return self.state.pot if self.state else 0
 
     @property
     def situation(self) -> Event | None:
         """What the seat to move faces, what answers it and why, and the cost of not answering."""
-        return reasons.faced(self.standing) if self.standing and self.turn is not None else None
+        return reasons.faced(self.state) if self.state and self.turn is not None else None
 
     @property
     def challenge(self) -> Challenge | None:
         # The turn stays with the accused while they draw for a forgotten alarm.
-        if not (self.standing and self.standing.stake) or self.turn in (None, self.turns[-1].seat):
+        if not (self.state and self.state.stake) or self.turn in (None, self.turns[-1].seat):
             return None
-        return Challenge(self.turns[-1].seat, self.turns[-1].move, self.standing.stake)
+        return Challenge(self.turns[-1].seat, self.turns[-1].move, self.state.stake)
 
     @property
-    def table(self) -> Standing:
-        """`standing`, for callers who know that play has begun."""
-        if self.standing is None:
+    def current(self) -> TurnState:
+        """`state`, for callers who know that play has begun."""
+        if self.state is None:
             raise ValueError("play has not begun")
-        return self.standing
+        return self.state
 
     @property
     def mover(self) -> int:
@@ -158,7 +157,7 @@ class View(hand.View[Move], frozen=True):
 
     def play(self, move: Move) -> Play | None:
         """What a move lays, and leaves for the next player. None if it lays nothing."""
-        return plays_by_move(self.table.facing)[move] if move.cards else None
+        return plays_by_move(self.current.facing)[move] if move.cards else None
 
     def kind(self, move: Move) -> str:
         """A play's `Kind`, or else draw, stop or challenge."""
@@ -167,9 +166,9 @@ class View(hand.View[Move], frozen=True):
 
     def bluff(self, move: Move) -> Event | None:
         """Why the move would be a bluff, or None if it is honest."""
-        play, facing = self.play(move), self.table.facing
+        play, facing = self.play(move), self.current.facing
         passed = play and passed_over(facing, play, open_plays(facing, self.cards))
         return reasons.bluff(passed) if passed else None
 
     def label(self, move: Move) -> Event:
-        return reasons.label(self.table, move)
+        return reasons.label(self.current, move)

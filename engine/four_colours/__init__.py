@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from paizhuo.engine.four_colours.advice import advise
-from paizhuo.engine.four_colours.bots import easy, hard, normal
+from paizhuo.engine.four_colours.bots import advise, easy, hard, normal
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE
 from paizhuo.engine.four_colours.counting import Split
 from paizhuo.engine.four_colours.hand import FourColours
@@ -34,6 +33,7 @@ __all__ = [
 
 GAME: Game[Move, FourColoursView] = Game(
     name="four-colours",
+    aliases=("four-colors", "四色牌"),
     version=1,
     seats=range(2, 5),
     deck=DECK,

@@ -27,7 +27,7 @@ LAID_SHIFT = {face: 4 * (len(FACES) + i) for i, face in enumerate(sorted(GENERAL
 
 
 def pack(cards: Iterable[Face]) -> int:
-    return sum(map(ONE.__getitem__, cards))
+    return sum(ONE[card] for card in cards)
 
 
 WHOLE_DECK = pack(DECK)

@@ -6,15 +6,18 @@ from typing import Any, Literal
 from paizhuo.engine.four_colours.cards import DECK, HAND_SIZE, ONE
 from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Offer
+from paizhuo.engine.four_colours.legality import LegalMoves
 from paizhuo.engine.four_colours.melds import CLAIM_OF, PASS, STRENGTH, Meld, Move
-from paizhuo.engine.four_colours.referee import Referee
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
 from paizhuo.engine.four_colours.view import Ending, FourColoursView
-from paizhuo.engine.hand import Event, Flow, Known, Outcome, Revealed
+from paizhuo.engine.hand import Flow, Known, Revealed
 from paizhuo.engine.requests import Face, Slot
+from paizhuo.engine.view import Event, Outcome
 
 
-class FourColours(Referee):
+class FourColours(LegalMoves):
+    """A hand of Four Colour Cards: the order in which things happen, and the score."""
+
     absent_word = PASS
 
     def __init__(self, seats: int, rules: Rules, dealer: int | None = None) -> None:
@@ -30,7 +33,7 @@ class FourColours(Referee):
     def play(self) -> Flow[None]:
         if self.phase == "deal":
             yield from self._deal()
-        self.tell("engine.dealt")
+        self.begin()
         while self.ending is None:
             if self.offer:
                 yield from self._offer(self.offer)
@@ -182,7 +185,7 @@ class FourColours(Referee):
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> FourColoursView:
         return FourColoursView(
             seat=seat,
-            sight=self.sight(known),
+            hands=self.hands_seen(known),
             moves=tuple(moves),
             outcome=self.outcome,
             rules=self.rules,

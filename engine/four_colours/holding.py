@@ -29,11 +29,6 @@ from paizhuo.engine.requests import Face
 _ONLY_CARD = {packed: card for card, packed in ONE.items()}
 
 
-@cache
-def _round(first: int, seats: int) -> tuple[int, ...]:
-    return tuple((first + step) % seats for step in range(seats))
-
-
 class Offer(Struct, frozen=True):
     """The card on offer, and the seat that drew or discarded it."""
 
@@ -43,7 +38,7 @@ class Offer(Struct, frozen=True):
 
     def asked(self, seats: int) -> list[int]:
         """Who may call, in turn order. Nobody claims a card from their own hand."""
-        return [*_round(self.seat, seats)[not self.drawn :]]
+        return [(self.seat + step) % seats for step in range(0 if self.drawn else 1, seats)]
 
     def may_chow(self, seat: int, seats: int) -> bool:
         if seat == self.seat:

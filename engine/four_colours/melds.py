@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from paizhuo.engine.four_colours.cards import COLOURS, FACES, GENERALS, SOLDIERS, pack
 from paizhuo.engine.four_colours.rules import Rules
-from paizhuo.engine.hand import Event
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event
 
 WORDS = ("win", "kong", "pong", "chow", "pass")
 STRENGTH = {"win": 0, "kong": 1, "pong": 1, "chow": 2}

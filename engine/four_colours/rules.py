@@ -5,7 +5,8 @@ from typing import Self
 from msgspec import Struct
 
 from paizhuo.engine.errors import Refusal
-from paizhuo.engine.game import HouseRule, Settings
+from paizhuo.engine.game import HouseRule
+from paizhuo.engine.hand import Settings
 
 WINNING_HU = 10
 

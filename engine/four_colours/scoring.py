@@ -6,8 +6,8 @@ from paizhuo.engine.four_colours.counting import split
 from paizhuo.engine.four_colours.melds import Meld
 from paizhuo.engine.four_colours.notation import read_line
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
-from paizhuo.engine.hand import Event
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event
 
 
 class Score(Struct, frozen=True):

@@ -17,8 +17,8 @@ from paizhuo.engine.four_colours.counting import Split, split
 from paizhuo.engine.four_colours.holding import Holding, Offer
 from paizhuo.engine.four_colours.melds import PASS, Claim, Meld, Move
 from paizhuo.engine.four_colours.rules import Rules
-from paizhuo.engine.hand import Event, View
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event, View
 
 Phase: TypeAlias = Literal["deal", "draw", "call", "lay", "discard", "over"]
 
@@ -47,7 +47,7 @@ class Ending(Struct, frozen=True):
 
 
 class FourColoursView(View[Move], frozen=True, kw_only=True):
-    """The fields cost little to fill in; the methods do their work when called."""
+    """One seat's cards and everything public, with what a bot or a board works out from them."""
 
     rules: Rules
     dealer: int | None

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from paizhuo.engine import NotationError, Refusal
+from paizhuo.engine import Move, NotationError, Refusal
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.hand import Hand, Known, Move
+from paizhuo.engine.hand import Hand, Known
 from paizhuo.engine.history import History, Playthrough
 from paizhuo.engine.requests import Declare, Face, Slot
 from paizhuo.p2p.core import messages as m

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from paizhuo.engine import Problem, View
-from paizhuo.engine.hand import Move
+from paizhuo.engine import Move, Problem, View
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.messages import Body

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from paizhuo.engine import Bot, Problem, View
+from paizhuo.engine import Bot, Move, Problem, View
 from paizhuo.engine.game import AnyGame, tidy
-from paizhuo.engine.hand import Move
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name
 from paizhuo.p2p.core.deck import Secrets

@@ -31,7 +31,7 @@ def test_every_bot_plays_every_seat_of_the_same_deal():
 
 def test_wins_and_points_follow_the_bot_round_the_table():
     def idle(view, rng):
-        return view.table.actions()[0]
+        return view.current.actions()[0]
 
     lazy, keen = standings(Tournament(GAME, [idle, " Easy"], hands=21))
     assert (lazy.bot, lazy.share, lazy.low, lazy.hands) == ("idle", 0, 0, 21)

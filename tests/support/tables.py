@@ -43,7 +43,7 @@ class Pips(Hand):
         seats = range(self.seats)
         stock = yield from self.shuffle(DECK)
         yield from self.deal({seat: stock[2 * seat : 2 * seat + 2] for seat in seats})
-        self.tell("engine.dealt")
+        self.begin()
         self.betting = True
         bets = yield from self.sealed(seats)
         self.betting = False
@@ -76,7 +76,7 @@ class Pips(Hand):
         return cards[0] > "3"
 
     def view(self, seat, known, moves=()):
-        return View(seat, self.sight(known), tuple(moves), self.outcome)
+        return View(seat, self.hands_seen(known), tuple(moves), self.outcome)
 
     def score(self, cards):
         scores = [sum(map(int, c or ())) + 5 * r for c, r in zip(cards, self.right, strict=True)]

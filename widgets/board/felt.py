@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Generic
 
 from paizhuo.engine import Event, Outcome
-from paizhuo.engine.hand import V
+from paizhuo.engine.view import V
 from paizhuo.widgets.board.markup import Child, Node, button, flags, h
 from paizhuo.widgets.board.pieces import (
     back,

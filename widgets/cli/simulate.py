@@ -16,7 +16,7 @@ from rich.table import Table
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.engine.games import find_game
-from paizhuo.engine.tournament import DealResult, Standing, Tournament
+from paizhuo.engine.tournament import BotResult, DealResult, Tournament
 from paizhuo.widgets.bots import load_bot
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal.ink import QUIET, plain_console
@@ -104,7 +104,7 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _table(out: Output, standings: Sequence[Standing]) -> Table:
+def _table(out: Output, standings: Sequence[BotResult]) -> Table:
     table = Table(box=None, pad_edge=False)
     for column in ("bot", "share", "interval", "wins", "points"):
         title = out.words(f"cli.simulate.column.{column}")

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets
 
 from paizhuo.engine import Bot, Problem, View
-from paizhuo.engine.tournament import Standing, Tournament
+from paizhuo.engine.tournament import BotResult, Tournament
 from paizhuo.lessons.trust.assignments.marking import brief
 from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.labs.exhibit import grid
@@ -39,7 +39,7 @@ class Contest(Lab):
     ) -> None:
         entrants = [bot if isinstance(bot, str) else _watched(bot) for bot in bots]
         self._tournament = Tournament(game, entrants, hands=hands, seed=seed)
-        self.standings: list[Standing] = []
+        self.standings: list[BotResult] = []
         super().__init__("contest")
 
     def work(self) -> Generator[float, None, None]:
@@ -52,7 +52,7 @@ class Contest(Lab):
                 self.standings = tournament.standings(results)
                 yield len(results) / deals
 
-    def _row(self, standing: Standing) -> list[Child]:
+    def _row(self, standing: BotResult) -> list[Child]:
         low, high, even = standing.low, standing.high, 1 / len(self.standings)
         bar = h(
             "div",

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.hand import V
+from paizhuo.engine.view import V
 from paizhuo.widgets.terminal.ink import Ink
 from paizhuo.widgets.terminal.layout import Flow, join, menu
 

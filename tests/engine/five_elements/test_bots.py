@@ -8,9 +8,9 @@ import pytest
 
 from paizhuo.engine import LocalDealer, coach
 from paizhuo.engine.five_elements import CHALLENGE, GAME, position
-from paizhuo.engine.five_elements.judgement import judge
-from paizhuo.engine.five_elements.model import Model
-from paizhuo.engine.five_elements.odds import Odds
+from paizhuo.engine.five_elements.bots.judgement import judge
+from paizhuo.engine.five_elements.bots.model import Model
+from paizhuo.engine.five_elements.bots.odds import Odds
 from paizhuo.engine.five_elements.rules import SINGLE
 from paizhuo.engine.tournament import Tournament
 from paizhuo.widgets.words import LANGUAGES, Words
@@ -138,7 +138,7 @@ def test_the_search_model_moves_as_the_engine_does(seats, sets, strikes):
         if model.over:
             assert model.winner == after.outcome.winner
         else:
-            assert (model.turn, model.standing) == (after.turn, after.standing)
+            assert (model.turn, model.state) == (after.turn, after.state)
 
 
 @pytest.mark.parametrize(

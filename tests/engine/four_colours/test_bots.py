@@ -5,9 +5,9 @@ import pytest
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.four_colours import GAME, position
-from paizhuo.engine.four_colours.advice import USUAL_HU
+from paizhuo.engine.four_colours.bots.advice import USUAL_HU
+from paizhuo.engine.four_colours.bots.search import MARGINS
 from paizhuo.engine.four_colours.cards import copies
-from paizhuo.engine.four_colours.search import MARGINS
 from support.four_colours import IDLE, say
 
 TEN = "[gHHHH] [rP yP gP] [wK]"

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from paizhuo.engine.four_colours import GAME, Meld, score
+from paizhuo.engine.four_colours.bots.wants import Wants
 from paizhuo.engine.four_colours.cards import FACES, GENERALS, ONE
 from paizhuo.engine.four_colours.counting import clear_caches, count, split, worths
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import MIXED
 from paizhuo.engine.four_colours.rules import Rules
-from paizhuo.engine.four_colours.wants import wants_of
 from support.four_colours import say, slow_hu
 
 HOUSES = [
@@ -163,7 +163,9 @@ def test_the_first_glance_at_a_card_misses_no_call(settings):
     rules, rng, kinds = Rules.read(settings), Random(str(settings)), set()
     for _ in range(200):
         cards, taken, _ = generate(rng)
-        wants = wants_of(tuple(cards), tuple(Meld("general", (c,), 1) for c in taken), rules)
+        wants = Wants.of(
+            Holding.of(tuple(cards), tuple(Meld("general", (c,), 1) for c in taken), rules)
+        )
         holding = wants.holding
         for card in (card for card in FACES if (cards + taken).count(card) < 4):
             assert bool(wants.wins & ONE[card]) == holding.wins(card)

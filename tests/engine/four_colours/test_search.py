@@ -5,14 +5,15 @@ from statistics import fmean
 import pytest
 
 from paizhuo.engine import LocalDealer
-from paizhuo.engine.four_colours import GAME, position, search
+from paizhuo.engine.four_colours import GAME, position
+from paizhuo.engine.four_colours.bots import search
+from paizhuo.engine.four_colours.bots.deals import Deal, deals
+from paizhuo.engine.four_colours.bots.distance import distance
+from paizhuo.engine.four_colours.bots.model import PASSED, Rival, contest, play_on
+from paizhuo.engine.four_colours.bots.outlook import Outlook, estimate
+from paizhuo.engine.four_colours.bots.plans import plans_for
 from paizhuo.engine.four_colours.cards import FACES, copies, holds, pack
-from paizhuo.engine.four_colours.deals import Deal, deals
-from paizhuo.engine.four_colours.distance import distance
 from paizhuo.engine.four_colours.melds import DISCARDS, PASS, STRENGTH
-from paizhuo.engine.four_colours.model import PASSED, Rival, contest, play_on
-from paizhuo.engine.four_colours.outlook import Outlook, estimate
-from paizhuo.engine.four_colours.plans import plans_for
 
 TEN = "[gHHHH] [rP yP gP] [wK]"
 TABLES = pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from functools import cache
 from math import inf
 from typing import NamedTuple, TypeAlias
 
+from paizhuo.engine.four_colours.bots.distance import best_discard, distance
+from paizhuo.engine.four_colours.bots.wants import Wants
 from paizhuo.engine.four_colours.cards import GENERALS, ONE
-from paizhuo.engine.four_colours.distance import best_discard, distance
 from paizhuo.engine.four_colours.holding import Holding, Offer
 from paizhuo.engine.four_colours.melds import STRENGTH
-from paizhuo.engine.four_colours.wants import Wants
 from paizhuo.engine.requests import Face
 
 LEAST_GAIN = 0.1

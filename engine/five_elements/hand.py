@@ -1,8 +1,7 @@
 """A hand of Five Elements, from the draw for seats to the score."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
-from typing import Any, TypeAlias
+from collections.abc import Collection, Sequence
+from typing import TypeAlias
 
 from msgspec import structs
 
@@ -17,18 +16,17 @@ from paizhuo.engine.five_elements.rules import (
     PARTING,
     PLAIN,
     UNSEEN_VALUE,
-    Facing,
     Play,
-    Standing,
+    TurnState,
     open_moves,
     open_plays,
     passed_over,
     plays_by_move,
 )
 from paizhuo.engine.five_elements.view import Pile, Turn, Verdict, View
-from paizhuo.engine.game import Settings
-from paizhuo.engine.hand import Event, Flow, Hand, Known, Outcome, Revealed, split_evenly
-from paizhuo.engine.requests import Choose, Deal, Face, Slot
+from paizhuo.engine.hand import Flow, Hand, Known, Revealed, Settings, split_evenly
+from paizhuo.engine.requests import Face, Slot
+from paizhuo.engine.view import Outcome
 
 Carry: TypeAlias = tuple[tuple[int, ...], int]
 """The seats in their order, and the next dealer."""
@@ -38,33 +36,24 @@ class _Exhausted(Exception):
     """A card must be drawn, and the stock cannot be rebuilt."""
 
 
-@cache
-def _narration(facing: Facing, move: Move) -> tuple[Play, str, Mapping[str, Any]]:
-    """A move's play, and as much of its event as is the same every time."""
-    play = plays_by_move(facing)[move]
-    terms = {"move": str(play.move), **reasons.play_terms(play)}
-    return play, f"five-elements.event.{play.kind}", terms
-
-
 class FiveElements(Hand[Move, View]):
+    """The public state of a hand, and the order in which things happen."""
+
     def __init__(self, seats: int, settings: Settings, carry: Carry | None = None) -> None:
-        super().__init__(seats)
-        self.settings = settings
+        super().__init__(seats, settings)
         self.order = tuple(range(seats))
         self.dealer: int | None = None
         if carry and len(carry[0]) == seats:
             self.order, self.dealer = tuple(carry[0]), carry[1]
         self.clockwise = True
         self.turn: int | None = None
-        self.standing: Standing = PLAIN["metal"]
+        self.state: TurnState = PLAIN["metal"]
         """Means nothing until `top` is set."""
         self.top: Move | None = None
         self.stock: list[Slot] = []
         """Top card first."""
         self.discards: list[Slot] = []
         """Top card last."""
-        self.discarded: list[Face] = []
-        """Their faces, kept in step so that a view need not look each one up."""
         self.piles: tuple[Pile, ...] = ()
         self.reshuffles = 0
         self.turns: tuple[Turn, ...] = ()
@@ -77,11 +66,12 @@ class FiveElements(Hand[Move, View]):
         # A hand that was set up in mid-play has a turn already.
         if self.turn is None:
             yield from self._prepare()
-        self.tell("engine.dealt")
+        self.begin()
         try:
             while (seat := self.turn) is not None:
-                move, slots = yield Choose(seat)
-                self.turns += (Turn(seat, self.standing.facing, move, self.held[seat], (*slots,)),)
+                held = self.held[seat]
+                move, slots = yield from self.choose(seat)
+                self.turns += (Turn(seat, self.state.facing, move, held, tuple(slots)),)
                 if self.verdict and self.verdict[0].challenger == seat:
                     self.verdict = None
                 if slots:
@@ -105,7 +95,7 @@ class FiveElements(Hand[Move, View]):
         self.tell("five-elements.event.dealer", seat=dealer)
         while not (yield from self._deal()):
             self.tell("five-elements.event.redeal")
-            self.discards, self.discarded = [], []
+            self.discards = []
             self.held = [()] * self.seats
         self.turn = self.next(dealer)
 
@@ -128,12 +118,11 @@ class FiveElements(Hand[Move, View]):
         while self.stock:
             card = yield from self.open(slot := self.stock.pop(0))
             self.discards.append(slot)
-            self.discarded.append(card)
             slots.remove(slot)
             faces.remove(card)
             if card in ELEMENTS:
                 self.piles = (Pile(tuple(slots), tuple(faces)),)
-                self.standing, self.top = PLAIN[card], Move((card,))
+                self.state, self.top = PLAIN[card], Move((card,))
                 self.tell("five-elements.event.turned", card=card)
                 return True
             self.tell("five-elements.event.turned-function", card=card)
@@ -144,14 +133,13 @@ class FiveElements(Hand[Move, View]):
         return self.order[place % self.seats]
 
     def _lay(self, seat: int, move: Move, slots: Sequence[Slot]) -> Flow[None]:
-        before = self.standing
-        play, code, terms = _narration(before.facing, move)
-        self.take_out(seat, slots, move.cards)
-        standing = self.standing = before.after(play, self.settings)
+        before = self.state
+        play = plays_by_move(before.facing)[move]
+        state = self.state = before.after(play, self.settings)
         self.discards += slots
-        self.discarded += move.cards
         self.top = play.move
-        self.events.append(Event(code, {**terms, "seat": seat, "pot": standing.pot}))
+        terms = {"move": str(play.move), **reasons.play_terms(play)}
+        self.tell(f"five-elements.event.{play.kind}", **terms, seat=seat, pot=state.pot)
         left = len(self.held[seat])
         if left == 0:
             yield from self._go_out(seat, play)
@@ -160,26 +148,26 @@ class FiveElements(Hand[Move, View]):
             self.tell("five-elements.event.alarm", seat=seat)
         elif left == 1:
             self.tell("five-elements.event.forgot", seat=seat, count=ALARM_PENALTY)
-            if standing.again:
-                self.standing = standing.cleared()
+            if state.again:
+                self.state = state.cleared()
             yield from self._draw(seat, ALARM_PENALTY)
         if play.kind == "answer":
             yield from self._act(seat, move.cards[0])
         else:
-            if not standing.pot:
-                self.tell("five-elements.event.cleared", element=standing.element)
+            if not state.pot:
+                self.tell("five-elements.event.cleared", element=state.element)
             self.turn = self.next(seat)
 
     def _act(self, seat: int, element: Face) -> Flow[None]:
         """The effect of an element played alone."""
-        if self.standing.again:
+        if self.state.again:
             self.tell("five-elements.event.again", seat=seat)
             return
         if element == "metal":
             self.clockwise = not self.clockwise
             self.tell("five-elements.event.reversed", seat=seat, clockwise=self.clockwise)
         target = self.next(seat)
-        if element in ("metal", "fire") or self.standing.strike:
+        if element in ("metal", "fire") or self.state.strike:
             self.turn = target
             return
         if element == "water":
@@ -195,13 +183,13 @@ class FiveElements(Hand[Move, View]):
         self.winner, self.turn = seat, None
         self.tell("five-elements.event.out", seat=seat)
         if play.kind in PARTING:
-            self.tell("five-elements.event.parting", seat=self.next(seat), count=self.standing.pot)
-            yield from self._draw(self.next(seat), self.standing.pot)
+            self.tell("five-elements.event.parting", seat=self.next(seat), count=self.state.pot)
+            yield from self._draw(self.next(seat), self.state.pot)
 
     def _give_way(self, seat: int) -> Flow[None]:
         """Stop after fire, or take the penalty."""
-        before = self.standing
-        self.standing = before.cleared()
+        before = self.state
+        self.state = before.cleared()
         if before.again:
             self.tell("five-elements.event.stop", seat=seat)
         elif before.strike == "earth":
@@ -212,9 +200,9 @@ class FiveElements(Hand[Move, View]):
         self.turn = self.next(seat)
 
     def _challenge(self, seat: int) -> Flow[None]:
-        last, stake = self.turns[-2], self.standing.stake
+        last, stake = self.turns[-2], self.state.stake
         self.tell("five-elements.event.challenge", seat=seat, accused=last.seat)
-        self.standing = self.standing.cleared()
+        self.state = self.state.cleared()
         bluff = yield from self.declare(last.seat, "bluff", last.held, viewer=seat)
         self.verdict = Verdict(seat, last.seat, last.move.without_alarm(), bluff), last.held
         code = "five-elements.event.caught" if bluff else "five-elements.event.honest"
@@ -229,8 +217,9 @@ class FiveElements(Hand[Move, View]):
             yield from self._draw(seat, 1)
             return
         (pick,) = yield from self.toss(len(self.discards) - 1)
-        self.give(seat, [self.discards.pop(pick)])
-        self.tell("five-elements.event.earth", seat=seat, card=self.discarded.pop(pick))
+        slot = self.discards.pop(pick)
+        self.give(seat, [slot])
+        self.tell("five-elements.event.earth", seat=seat, card=self.public[slot])
 
     def _draw(self, seat: int, count: int) -> Flow[None]:
         while count:
@@ -240,10 +229,7 @@ class FiveElements(Hand[Move, View]):
                 yield from self._reshuffle()
             slots = self._take(count)
             count -= len(slots)
-            # Only a stock rebuilt from a single card is public.
-            if slots[0] not in self.public:
-                yield Deal({seat: slots})
-            self.give(seat, slots)
+            yield from self.deal({seat: slots})
         self.owed = {}
 
     def _take(self, count: int) -> list[Slot]:
@@ -257,25 +243,25 @@ class FiveElements(Hand[Move, View]):
     def _reshuffle(self) -> Flow[None]:
         if not self._may_reshuffle():
             raise _Exhausted
-        faces = in_order(self.discarded[:-1])
+        faces = in_order(self.public[slot] for slot in self.discards[:-1])
         self.stock = yield from self.shuffle(faces)
         self.piles += (Pile(tuple(self.stock), faces),)
-        del self.discards[:-1], self.discarded[:-1]
+        del self.discards[:-1]
         self.reshuffles += 1
         self.tell("five-elements.event.reshuffled", count=len(self.stock))
 
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
-        return (*open_moves(self.standing.facing, cards), *self.standing.actions())
+        return (*open_moves(self.state.facing, cards), *self.state.actions())
 
     def check(self, seat: int, move: Move, cards: Sequence[Face] | None) -> None:
         # A bluff is legal, so no rule turns on the cards that stay hidden.
-        reasons.check(self.standing, move)
+        reasons.check(self.state, move)
 
     def not_held(self, face: Face) -> Refusal:
         return reasons.refusal("deck", "not-held", card=face)
 
     def default(self, seat: int, cards: Sequence[Face]) -> Move:
-        return self.standing.actions()[0]
+        return self.state.actions()[0]
 
     def fact(self, seat: int, question: str, cards: Sequence[Face]) -> bool:
         """Whether the play being challenged was a bluff."""
@@ -324,25 +310,25 @@ class FiveElements(Hand[Move, View]):
         return count
 
     def view(self, seat: int | None, known: Known, moves: Sequence[Move] = ()) -> View:
-        # Keywords would make this call five times as slow, and it is made for every decision.
         return View(
-            seat,
-            self.sight(known),
-            tuple(moves),
-            self.outcome,
-            self.settings,
-            self.order,
-            self.dealer,
-            self.clockwise,
-            self.turn,
-            self.standing if self.top else None,
-            len(self.stock),
-            tuple(self.discarded),
-            self.reshuffles,
-            self.top,
-            self.verdict and self._as_seen(*self.verdict, seat, known),
-            self.turns,
-            self.piles,
+            seat=seat,
+            hands=self.hands_seen(known),
+            moves=tuple(moves),
+            outcome=self.outcome,
+            slots=tuple(self.held),
+            settings=self.settings,
+            order=self.order,
+            dealer=self.dealer,
+            clockwise=self.clockwise,
+            turn=self.turn,
+            state=self.state if self.top else None,
+            stock=len(self.stock),
+            discards=tuple(self.public[slot] for slot in self.discards),
+            reshuffles=self.reshuffles,
+            top=self.top,
+            verdict=self.verdict and self._as_seen(*self.verdict, seat, known),
+            turns=self.turns,
+            piles=self.piles,
         )
 
     def _as_seen(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from paizhuo.engine.four_colours.bots.distance import best_discard
 from paizhuo.engine.four_colours.cards import ONE, pack, unpack
-from paizhuo.engine.four_colours.distance import best_discard
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.requests import Face

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from random import Random
 
-from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, in_order
-from paizhuo.engine.four_colours.counting import LOOSE
-from paizhuo.engine.four_colours.distance import after_discard, distance
-from paizhuo.engine.four_colours.holding import Holding
-from paizhuo.engine.four_colours.melds import Move
-from paizhuo.engine.four_colours.outlook import Outlook, estimate
-from paizhuo.engine.four_colours.plans import (
+from paizhuo.engine.four_colours.bots.distance import after_discard, distance
+from paizhuo.engine.four_colours.bots.outlook import Outlook, estimate
+from paizhuo.engine.four_colours.bots.plans import (
     Plan,
     best_by_move,
     loose_cards,
     plans_for,
     second_look,
 )
+from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, in_order
+from paizhuo.engine.four_colours.counting import LOOSE
+from paizhuo.engine.four_colours.holding import Holding
+from paizhuo.engine.four_colours.melds import Move
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.game import Advice
-from paizhuo.engine.hand import Event
 from paizhuo.engine.requests import Face
+from paizhuo.engine.view import Event
 
 USUAL_HU = 12
 

@@ -5,11 +5,11 @@ from math import exp
 
 from msgspec import Struct
 
+from paizhuo.engine.four_colours.bots.distance import ranked_discards
+from paizhuo.engine.four_colours.bots.outlook import Outlook, estimate
 from paizhuo.engine.four_colours.counting import LOOSE
-from paizhuo.engine.four_colours.distance import ranked_discards
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import PASS, Move
-from paizhuo.engine.four_colours.outlook import Outlook, estimate
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.requests import Face
 

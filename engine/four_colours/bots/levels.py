@@ -2,9 +2,9 @@
 
 from random import Random
 
+from paizhuo.engine.four_colours.bots.plans import SHORTLIST, best_by_move, first_look
+from paizhuo.engine.four_colours.bots.search import best_plan
 from paizhuo.engine.four_colours.melds import PASS, Move
-from paizhuo.engine.four_colours.plans import SHORTLIST, best_by_move, first_look
-from paizhuo.engine.four_colours.search import best_plan
 from paizhuo.engine.four_colours.view import FourColoursView
 
 CLOSE = 0.75

@@ -5,9 +5,9 @@ from math import sqrt
 
 from msgspec import Struct
 
+from paizhuo.engine.four_colours.bots.distance import after_discard, guess, ranked_discards
 from paizhuo.engine.four_colours.cards import FACES, GENERALS, copies, in_order
 from paizhuo.engine.four_colours.counting import MASKS
-from paizhuo.engine.four_colours.distance import after_discard, guess, ranked_discards
 from paizhuo.engine.four_colours.holding import Holding, family_claims
 from paizhuo.engine.four_colours.rules import WINNING_HU
 from paizhuo.engine.four_colours.view import FourColoursView

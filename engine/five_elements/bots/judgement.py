@@ -8,10 +8,10 @@ They mean something only together, and only between the moves of one decision.
 from collections.abc import Iterator, Sequence
 from math import exp, log, log1p
 
-from paizhuo.engine.five_elements.bots import covered, kept
+from paizhuo.engine.five_elements.bots.odds import Odds
+from paizhuo.engine.five_elements.bots.simple import covered, kept
 from paizhuo.engine.five_elements.cards import ELEMENTS, RELATIONS
 from paizhuo.engine.five_elements.moves import Move
-from paizhuo.engine.five_elements.odds import Odds
 from paizhuo.engine.five_elements.view import View
 from paizhuo.engine.requests import Face
 
@@ -66,7 +66,7 @@ def judge(odds: Odds, move: Move) -> float:
         size += (1 - chance) * challenge.stake
         measures.append(("harm done", chance * _harm(view, challenge.accused, challenge.stake)))
     elif move.action == "draw":
-        size += view.table.penalty
+        size += view.current.penalty
     measures += [*_hand(cards, size), *_table(odds, move, cards)]
     return sum(WEIGHTS[name] * measure for name, measure in measures)
 
@@ -107,7 +107,7 @@ def _harm(view: View, seat: int, count: int) -> float:
 
 def _table(odds: Odds, move: Move, cards: list[Face]) -> Measures:
     view, play = odds.view, odds.view.play(move)
-    after = view.table.after(play, view.settings) if play else view.table.cleared()
+    after = view.current.after(play, view.settings) if play else view.current.cleared()
     alone = after.element if play and play.kind == "answer" else None
     step = -1 if alone == "metal" else 1
     seat = view.mover if after.again else view.neighbour(view.mover, step)

@@ -1,15 +1,13 @@
 """The few cards on offer that a hand need look at. On any other it can only pass."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
 from paizhuo.engine.four_colours.cards import pack
 from paizhuo.engine.four_colours.counting import MASKS, worths
 from paizhuo.engine.four_colours.holding import Holding, family_claims
-from paizhuo.engine.four_colours.melds import Meld
-from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
-from paizhuo.engine.requests import Face
+from paizhuo.engine.four_colours.rules import WINNING_HU
 
 
 class Wants(Struct, frozen=True):
@@ -35,11 +33,6 @@ class Wants(Struct, frozen=True):
                 chows |= mixed
                 pairs |= single
         return Wants(holding, wins, calls, chows | pairs if hu >= WINNING_HU else chows)
-
-
-@lru_cache(maxsize=64)  # A hand is asked about card after card before it changes.
-def wants_of(cards: tuple[Face, ...], table: tuple[Meld, ...], rules: Rules) -> Wants:
-    return Wants.of(Holding.of(cards, table, rules))
 
 
 @cache

@@ -11,13 +11,21 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
+from paizhuo.engine.four_colours.bots.deals import Deal, deals
+from paizhuo.engine.four_colours.bots.model import (
+    PASSED,
+    TAKE,
+    Replies,
+    Reply,
+    Rival,
+    contest,
+    play_on,
+)
+from paizhuo.engine.four_colours.bots.outlook import Outlook, estimate
+from paizhuo.engine.four_colours.bots.plans import DEPTH, Plan, second_look
 from paizhuo.engine.four_colours.cards import FACES, GENERALS
-from paizhuo.engine.four_colours.deals import Deal, deals
 from paizhuo.engine.four_colours.holding import Holding
 from paizhuo.engine.four_colours.melds import STRENGTH
-from paizhuo.engine.four_colours.model import PASSED, TAKE, Replies, Reply, Rival, contest, play_on
-from paizhuo.engine.four_colours.outlook import Outlook, estimate
-from paizhuo.engine.four_colours.plans import DEPTH, Plan, second_look
 from paizhuo.engine.four_colours.view import FourColoursView
 
 ROUNDS = 2

@@ -139,7 +139,7 @@ def test_answerable_wood_and_earth_strike_only_the_unanswered(run, card, drawn):
     table = struck()
     view = play(table, "draw")
     assert (table.cards(1)[3:], view.turn, view.facing) == ([drawn], 2, SINGLE[card])
-    assert view.standing.strike is None
+    assert view.state.strike is None
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,20 @@
 """Which moves are legal at a point of the hand, and why any other is not."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 from paizhuo.engine.errors import Refusal
-from paizhuo.engine.four_colours.cards import GENERALS, ONE, WHOLE_DECK, copies, in_order
+from paizhuo.engine.four_colours.cards import GENERALS, WHOLE_DECK, copies, in_order
 from paizhuo.engine.four_colours.counting import MASK, split
 from paizhuo.engine.four_colours.holding import Holding, Offer, held_claims, is_barred
 from paizhuo.engine.four_colours.melds import CALLS, CLAIMS, DISCARDS, PASS, WIN, Claim, Meld, Move
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules, refusal
 from paizhuo.engine.four_colours.view import FourColoursView, Phase
-from paizhuo.engine.four_colours.wants import wants_of
 from paizhuo.engine.hand import Hand
 from paizhuo.engine.requests import Face
 
 
-class Referee(Hand[Move, FourColoursView]):
-    """The public state that legality depends on. `FourColours` moves it along."""
+class LegalMoves(Hand[Move, FourColoursView]):
+    """The half of a hand that lists and checks moves. `FourColours` adds the course of play."""
 
     def __init__(self, seats: int, rules: Rules) -> None:
         super().__init__(seats)
@@ -36,21 +34,18 @@ class Referee(Hand[Move, FourColoursView]):
     def moves(self, seat: int, cards: Sequence[Face]) -> Sequence[Move]:
         offer = self.offer
         if offer is None:
-            moves = tuple(compress(DISCARDS.values(), map(set(cards).__contains__, DISCARDS)))
+            moves = tuple(move for face, move in DISCARDS.items() if face in cards)
             if self.opening and self.holding(seat, cards).wins(None):
                 return (Move("win", in_order(cards)), *moves)
             return moves
-        wants, card = wants_of(tuple(cards), self.melds[seat], self.rules), ONE[offer.card]
-        chow = card & wants.chows != 0 and offer.may_chow(seat, self.seats)
-        if not (chow or card & wants.calls):
-            return () if self.phase == "lay" else (PASS,)
-        holding = wants.holding
-        claims, wins = holding.claims(offer.card, chow=chow), card & wants.wins
+        holding = self.holding(seat, cards)
+        claims = holding.claims(offer.card, chow=offer.may_chow(seat, self.seats))
+        wins = holding.wins(offer.card)
         if self.phase == "lay":
             word = self.heard[0][1]
             if word == "win":
                 return (Move("win", in_order(cards)),) if wins else ()
-            return tuple([claim.move for claim in claims if claim.move.kind == word])
+            return tuple(claim.move for claim in claims if claim.move.kind == word)
         calls = {CALLS[claim.move.kind]: claim for claim in claims}
         if not wins:
             return (*calls, PASS)

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from math import log
 from random import Random
 
-from paizhuo.engine.five_elements.bots import covered, kept
+from paizhuo.engine.five_elements.bots.judgement import judge
+from paizhuo.engine.five_elements.bots.model import Model
+from paizhuo.engine.five_elements.bots.odds import Odds, evident
+from paizhuo.engine.five_elements.bots.simple import covered, kept
 from paizhuo.engine.five_elements.cards import ELEMENTS
-from paizhuo.engine.five_elements.judgement import judge
-from paizhuo.engine.five_elements.model import Model
 from paizhuo.engine.five_elements.moves import Move
-from paizhuo.engine.five_elements.odds import Odds, evident
 from paizhuo.engine.five_elements.rules import ALARM_PENALTY
 from paizhuo.engine.five_elements.view import View
 from paizhuo.engine.game import Advice
-from paizhuo.engine.hand import Event
+from paizhuo.engine.view import Event
 
 _HORIZON = 8
 """Moves played after the one being tried. Further on, chance drowns the difference."""
@@ -42,7 +42,7 @@ def _totals(
             model = Model(view, hands, stock, luck)
             if play:
                 model.lay(play, bluff=bluff, alarm=move.alarm)
-                if bluff and not model.over and evident(view.table.facing, play):
+                if bluff and not model.over and evident(view.current.facing, play):
                     model.challenge()
             elif move.action == "challenge":
                 model.bluffed = bluffed
@@ -59,7 +59,7 @@ def hard(view: View, rng: Random) -> Move:
     for move in view.moves:
         if len(move.cards) == len(view.cards) or len(view.moves) == 1:
             return move
-    odds, facing = Odds(view), view.table.facing
+    odds, facing = Odds(view), view.current.facing
     looks = {
         move: judge(odds, move)
         for move in view.moves
@@ -112,11 +112,11 @@ def _reason(odds: Odds, move: Move) -> Event:
     view = odds.view
     cards = kept(view, move)
     if move.action == "challenge":
-        return _say("challenge", percent=_percent(odds.suspicion()), count=view.table.stake)
+        return _say("challenge", percent=_percent(odds.suspicion()), count=view.current.stake)
     if move.action == "stop":
         return _say("stop")
     if move.action == "draw":
-        return _say("hold" if view.moves[0].cards else "draw", count=view.table.penalty)
+        return _say("hold" if view.moves[0].cards else "draw", count=view.current.penalty)
     if not cards:
         return _say("out")
     if len(cards) == 1 and not move.alarm:
@@ -131,7 +131,7 @@ def _purpose(odds: Odds, move: Move, cards: list[str]) -> Event:
     view = odds.view
     play = view.play(move)
     assert play is not None
-    after = view.table.after(play, view.settings)
+    after = view.current.after(play, view.settings)
     alone = after.element if play.kind == "answer" else None
     if after.again:
         follow = [card for card in after.facing.answers if card in cards]
@@ -147,5 +147,5 @@ def _purpose(odds: Odds, move: Move, cards: list[str]) -> Event:
     pot = _say("pot", seat=seat, percent=percent, pot=after.pot, count=len(move.cards))
     if not view.bluff(move):
         return pot
-    risk = _say("evident" if evident(view.table.facing, play) else "bluff", count=after.stake)
+    risk = _say("evident" if evident(view.current.facing, play) else "bluff", count=after.stake)
     return _say("both", first=pot, second=risk)

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from paizhuo.engine.five_elements.bots.odds import CHALLENGE_RATE, Odds, evident
 from paizhuo.engine.five_elements.cards import ELEMENTS
 from paizhuo.engine.five_elements.moves import CHALLENGE, Move
-from paizhuo.engine.five_elements.odds import CHALLENGE_RATE, Odds, evident
 from paizhuo.engine.five_elements.rules import NATURAL, SINGLE, Play
 from paizhuo.engine.five_elements.view import View
 from paizhuo.engine.requests import Face
@@ -30,7 +30,7 @@ def easy(view: View, rng: Random) -> Move:
         return rng.choice(honest)
     if CHALLENGE in view.moves and rng.randrange(3) == 0:
         return CHALLENGE
-    return view.table.actions()[0]
+    return view.current.actions()[0]
 
 
 def normal(view: View, rng: Random) -> Move:
@@ -66,7 +66,7 @@ def worth(odds: Odds, move: Move) -> float:
         chance = odds.suspicion()
         gain = _FOLLOW + challenge.stake * _threat(view, challenge.accused)
         return value + chance * gain - (1 - chance) * challenge.stake
-    return value - (0 if move.action == "stop" else view.table.penalty)
+    return value - (0 if move.action == "stop" else view.current.penalty)
 
 
 def _threat(view: View, seat: int) -> float:
@@ -77,7 +77,7 @@ def _threat(view: View, seat: int) -> float:
 
 def _effect(odds: Odds, play: Play, cards: list[Face]) -> float:
     view = odds.view
-    after = view.table.after(play, view.settings)
+    after = view.current.after(play, view.settings)
     alone = after.element if play.kind == "answer" else None
     target = view.neighbour(view.mover, -1 if alone == "metal" else 1)
     threat = _threat(view, target)
@@ -90,6 +90,6 @@ def _effect(odds: Odds, play: Play, cards: list[Face]) -> float:
     stuck = odds.stuck(target, after.facing)
     value = stuck * threat * (after.penalty + 1)
     if play.kind not in NATURAL and view.bluff(play.move):
-        risk = 1 if evident(view.table.facing, play) else stuck * CHALLENGE_RATE
+        risk = 1 if evident(view.current.facing, play) else stuck * CHALLENGE_RATE
         value -= risk * (after.stake + threat * (after.penalty + 1))
     return value

@@ -1,6 +1,6 @@
 """A hand with every card face up, stripped down so that a search can play thousands.
 
-What may be played comes from `rules`. The order of turns and draws repeats `flow` without its
+What may be played comes from `rules`. The order of turns and draws repeats `hand` without its
 slots and events, and a test plays the two side by side.
 """
 
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from math import exp, log
 from random import Random
 
-from paizhuo.engine.five_elements.cards import ELEMENTS, FACES, points
-from paizhuo.engine.five_elements.odds import CHALLENGE_RATE
+from paizhuo.engine.five_elements.bots.odds import CHALLENGE_RATE
+from paizhuo.engine.five_elements.cards import ELEMENTS, points
 from paizhuo.engine.five_elements.rules import (
     ALARM_PENALTY,
     MAX_RESHUFFLES,
@@ -26,8 +26,6 @@ _LOSS = 3.9
 _LOSS_A_POINT = 0.6
 """A loser ends with about `_LOSS` points, and this share of the points held now."""
 
-_FUNCTION = frozenset(FACES) - frozenset(ELEMENTS)
-
 
 class Model:
     def __init__(self, view: View, hands: list[list[Face]], stock: list[Face], rng: Random) -> None:
@@ -40,7 +38,7 @@ class Model:
         self.order = view.order
         self.step = 1 if view.clockwise else -1
         self.turn = view.mover
-        self.standing = view.table
+        self.state = view.current
         self.last = view.challenge.accused if view.challenge else self.turn
         """Who made the last play."""
         self.bluffed = False
@@ -76,19 +74,19 @@ class Model:
             cards.remove(card)
         self.discards += laid
         self.last, self.bluffed = seat, bluff
-        standing = self.standing = self.standing.after(play, self.settings)
+        state = self.state = self.state.after(play, self.settings)
         if not cards:
             self.over, self.winner = True, seat
             if play.kind in PARTING:
-                self._draw(self._next(seat), standing.pot)
+                self._draw(self._next(seat), state.pot)
             return
         if not alarm and len(cards) == 1:
-            if standing.again:
-                standing = self.standing = standing.cleared()
+            if state.again:
+                state = self.state = state.cleared()
             self._draw(seat, ALARM_PENALTY)
-        if standing.again or self.over:
+        if state.again or self.over:
             return
-        effect = laid[0] if play.kind == "answer" and not standing.strike else None
+        effect = laid[0] if play.kind == "answer" and not state.strike else None
         if effect == "metal":
             self.step = -self.step
         elif effect and effect != "fire":
@@ -100,31 +98,31 @@ class Model:
         self.turn = self._next(seat)
 
     def give_way(self) -> None:
-        standing = self.standing
-        if standing.strike == "earth":
+        state = self.state
+        if state.strike == "earth":
             self._pick(self.turn)
-        elif not standing.again:
-            self._draw(self.turn, standing.penalty)
-        self.standing, self.turn = standing.cleared(), self._next(self.turn)
+        elif not state.again:
+            self._draw(self.turn, state.penalty)
+        self.state, self.turn = state.cleared(), self._next(self.turn)
 
     def challenge(self) -> None:
-        self._draw(self.last if self.bluffed else self.turn, self.standing.stake)
-        self.standing = self.standing.cleared()
+        self._draw(self.last if self.bluffed else self.turn, self.state.stake)
+        self.state = self.state.cleared()
         if not self.bluffed:
             self.turn = self._next(self.turn)
 
     def run(self, moves: int) -> None:
         """Let every seat play honestly for so many moves, and on until the pot is empty."""
         chance = self.rng.random
-        while not self.over and (moves > 0 or self.standing.pot):
+        while not self.over and (moves > 0 or self.state.pot):
             moves -= 1
-            options = open_plays(self.standing.facing, self.hands[self.turn])
+            options = open_plays(self.state.facing, self.hands[self.turn])
             if len(options) == 1:
                 self.lay(options[0])
             elif options:
                 lowest = [play for play in options if play.kind == options[0].kind]
                 self.lay(lowest[int(chance() * len(lowest))])
-            elif self.standing.stake and chance() < CHALLENGE_RATE:
+            elif self.state.stake and chance() < CHALLENGE_RATE:
                 self.challenge()
             else:
                 self.give_way()
@@ -150,7 +148,7 @@ class Model:
 def strength(cards: Sequence[Face]) -> float:
     """The logarithm of a hand's chance of going out first, but for a term common to all seats."""
     size = len(cards)
-    spare = sum(map(_FUNCTION.__contains__, cards))
+    spare = sum(card not in ELEMENTS for card in cards)
     return (
         1.8 * spare / size
         + 0.27 * cards.count("fire")
