@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from paizhuo.p2p.cheat import Cheat
     from paizhuo.p2p.core.errors import TableError
     from paizhuo.p2p.net.discovery import find_tables
+    from paizhuo.p2p.plugins import load_game
     from paizhuo.p2p.record import verify
     from paizhuo.p2p.sandbox import Sandbox
     from paizhuo.p2p.saved import saved_tables
@@ -20,6 +21,7 @@ __all__ = [
     "Table",
     "TableError",
     "find_tables",
+    "load_game",
     "saved_tables",
     "verify",
 ]
@@ -31,6 +33,7 @@ _HOMES = {
     "Table": "table",
     "TableError": "core.errors",
     "find_tables": "net.discovery",
+    "load_game": "plugins",
     "saved_tables": "saved",
     "verify": "record",
 }
