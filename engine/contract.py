@@ -111,24 +111,32 @@ def with_other_hidden_cards(history: AnyHistory, index: int, seat: int) -> AnyDe
 
 
 def hands_end(sample: Sample) -> None:
-    """A hand ends with a whole number of points for each seat, and honest seats pass the audit."""
+    """A hand ends with a whole number of points for each seat."""
     for history in sample.histories:
         outcome = history.outcome
         scores = outcome.scores if outcome else ()
         whole = isinstance(scores, tuple) and all(isinstance(points, int) for points in scores)
         _require(whole and len(scores) == sample.seats, f"the scores were {scores!r}")
-        for seat in range(sample.seats):
-            _require(history.audit(seat) is None, f"seat {seat} failed its audit")
 
 
 def hands_repeat(sample: Sample) -> None:
     """The same answers from the dealer give the same hand: no `random`, clock or shared state."""
     for history in sample.histories:
-        first, second = (Playthrough(history.start, history.answers) for _ in range(2))
+        try:
+            first, second = (Playthrough(history.start, history.answers) for _ in range(2))
+        except Exception as error:
+            raise Broken("a replay took another course, in which the moves did not fit") from error
         _require(first.request is None is second.request, "a replayed hand did not end")
         _require(first.hand.events == second.hand.events, "two replays told different events")
         outcome = first.hand.score(history.revealed or ())
         _require(outcome == history.outcome, "a replay had another outcome")
+
+
+def honest_seats_pass_the_audit(sample: Sample) -> None:
+    """A seat that makes only listed moves and true declarations passes the audit."""
+    for history in sample.histories:
+        for seat in range(sample.seats):
+            _require(history.audit(seat) is None, f"seat {seat} failed its audit")
 
 
 def cards_are_conserved(sample: Sample) -> None:
@@ -281,6 +289,7 @@ def leaving_never_pays(sample: Sample) -> None:
 CHECKS: tuple[Callable[[Sample], None], ...] = (
     hands_end,
     hands_repeat,
+    honest_seats_pass_the_audit,
     cards_are_conserved,
     moves_are_written_and_read,
     listed_moves_are_allowed,
@@ -303,7 +312,7 @@ class Breach(NamedTuple):
 
 
 def check_game(game: AnyGame) -> list[Breach]:
-    """Each promise that a game breaks. If its hands cannot be played to the end, only that."""
+    """Each promise that a game breaks. If its hands do not end or do not repeat, only that."""
     breaches, tables = [], samples(game)
     for check in CHECKS:
         for sample in tables:
@@ -312,7 +321,7 @@ def check_game(game: AnyGame) -> list[Breach]:
             except Exception as error:
                 promise = check.__doc__ or check.__name__
                 breaches.append(Breach(promise, sample.seats, sample.rules, error))
-                if check is hands_end:
+                if check in (hands_end, hands_repeat):
                     return breaches
                 break
     return breaches

@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     stars: int
 
 
-def standing(progress: Progress, source: Source) -> tuple[int, int, int]:
+def completion(progress: Progress, source: Source) -> tuple[int, int, int]:
     """How many of a notebook's items are done, how many there are, and the stars earned."""
     items = items_of(source)
     tallies = [progress.items[item] for item in items if item in progress.items]

@@ -140,6 +140,11 @@ def test_a_game_with_no_catalogue_has_words(language):
         ("self.following(cards) or cards", "self.following(cards)", "hands_end"),
         ("won * self.seats - TRICKS", "won / 2", "hands_end"),
         ("seat=leader)", "seat=leader, at=object())", "hands_repeat"),
+        (
+            "(leader,) = yield from self.toss(self.seats)",
+            "leader = Tricks.last = (getattr(Tricks, 'last', 0) + 1) % self.seats",
+            "hands_repeat",
+        ),
         ("deck=DECK", "deck=DECK[1:]", "cards_are_conserved"),
         ('SimpleMove("play"', 'SimpleMove("play it"', "moves_are_written_and_read"),
         ('SimpleMove("play"', 'SimpleMove(f"play{len(cards)}"', "listed_moves_are_allowed"),

@@ -5,7 +5,7 @@ import threading
 import ipywidgets
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.marks import standing
+from paizhuo.lessons.marks import completion
 from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.sources import LEARNERS_TRACKS, sources
 from paizhuo.widgets.course.panel import saved
@@ -23,7 +23,7 @@ def chart(progress: Progress, words: Words) -> str:
     for track in (*LEARNERS_TRACKS, "teacher"):
         lines += ["", f"#### {words(f'course.track.{track}')}", ""]
         for source in (source for source in sources().values() if source.track == track):
-            done, total, stars = standing(progress, source)
+            done, total, stars = completion(progress, source)
             line = f"**[{localised(source.title, words.language)}]({source.path})**"
             if total and track != "teacher":
                 # Rounded down, so that only a finished lesson has a full bar.

@@ -1,7 +1,7 @@
 """The first cell of every notebook: who the learner is."""
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.marks import standing
+from paizhuo.lessons.marks import completion
 from paizhuo.lessons.progress import LONGEST_NAME, Store
 from paizhuo.lessons.sources import Source
 from paizhuo.widgets.board.markup import Child, h
@@ -40,7 +40,7 @@ class Welcome(Panel):
                 entry("name", label, self._typed, self._type, save, maxlength=LONGEST_NAME),
                 h("p", "quiet", words("course.name.why")),
             ]
-        done, total, _ = standing(progress, self._source) if self._source else (0, 0, 0)
+        done, total, _ = completion(progress, self._source) if self._source else (0, 0, 0)
         return h(
             "div",
             "row",
