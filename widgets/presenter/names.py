@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Sequence
 
-from paizhuo.engine import Event
-from paizhuo.p2p.status import HandResult, Standing, Status, Told
+from paizhuo.p2p.status import HandResult, Player, Standing, Status, Told
 from paizhuo.widgets.words import Words
 
 
 def _called(words: Words, names: Sequence[str], stand_ins: Collection[str]) -> tuple[str, ...]:
     return tuple(
-        words.tell(Event("presenter.stand-in", {"name": name})) if name in stand_ins else name
-        for name in names
+        words("presenter.stand-in", name=name) if name in stand_ins else name for name in names
     )
+
+
+def seat_name(words: Words, player: Player) -> str:
+    """Who plays this player's seat now."""
+    return words("presenter.stand-in", name=player.name) if player.replaced else player.name
 
 
 def result_names(words: Words, result: HandResult) -> tuple[str, ...]:
@@ -28,7 +31,7 @@ def view_names(words: Words, status: Status) -> tuple[str, ...]:
     view = status.view
     if view and view.outcome and status.results:
         return result_names(words, status.results[-1])
-    return _called(words, status.names, [p.name for p in status.players if p.replaced])
+    return tuple(seat_name(words, player) for player in status.players)
 
 
 def told_names(words: Words, status: Status, told: Told) -> tuple[str, ...]:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
+from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Status
 
 
@@ -71,10 +74,15 @@ def cover_message(question: Question | None) -> Event:
     return Event("presenter.cover.covered")
 
 
+def terms_in_force(status: Status) -> Terms:
+    """The terms, with hints also allowed where every seat is this peer's own bot or person."""
+    assert status.terms
+    alone = status.phase != "lobby" and all(player.local for player in status.players)
+    return replace(status.terms, hints=status.terms.hints or alone)
+
+
 def may_hint(status: Status, game: AnyGame) -> bool:
-    """Where the terms say so, or where every seat is this peer's own bot or person."""
-    allowed = bool(status.terms and status.terms.hints) or all(p.local for p in status.players)
-    return allowed and bool(status.seats) and game.advise is not None
+    return bool(status.seats) and game.advise is not None and terms_in_force(status).hints
 
 
 def reviewable(status: Status, game: AnyGame) -> tuple[int, ...]:

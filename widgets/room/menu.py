@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from paizhuo.widgets.board.markup import Child, flags, h
 from paizhuo.widgets.board.pieces import say
 from paizhuo.widgets.presenter.offers import exit_offers, match_offers
+from paizhuo.widgets.presenter.questions import terms_in_force
 from paizhuo.widgets.room.gathering import invitation, terms_sheet
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ _POINTS = 6
 
 def menu(live: "Live") -> tuple[str, Child]:
     status, words = live.status, live.words
-    assert status.terms
     items = [
         h(
             "li",
@@ -29,7 +29,7 @@ def menu(live: "Live") -> tuple[str, Child]:
         "div",
         "halves",
         h("div", "stack", h("ul", "list menu", items), live.reviews()),
-        h("div", "stack", invitation(words, status), terms_sheet(words, status.terms)),
+        h("div", "stack", invitation(words, status), terms_sheet(words, terms_in_force(status))),
     )
 
 

@@ -15,7 +15,7 @@ from paizhuo.p2p.status import HandResult, Status, Told
 from paizhuo.widgets.presenter.names import result_names, told_names
 from paizhuo.widgets.presenter.notices import news, notices
 from paizhuo.widgets.presenter.offers import absence_offers
-from paizhuo.widgets.presenter.questions import Cover, Question
+from paizhuo.widgets.presenter.questions import Cover, Question, terms_in_force
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.commands import offered
 from paizhuo.widgets.terminal.front import Front
@@ -156,7 +156,7 @@ class Narrator(Front):
         else:
             self._log += self._panel(question, whole=True)
         if status.terms:
-            self._log += reports.terms_text(self.ink, self.drawing.game, status.terms)
+            self._log += reports.terms_text(self.ink, self.drawing.game, terms_in_force(status))
         if self._invite and status.code:
             self._log += self._invitation()
 

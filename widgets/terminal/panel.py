@@ -9,7 +9,7 @@ from rich.text import Text
 
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.status import Player, Status
-from paizhuo.widgets.presenter.names import view_names
+from paizhuo.widgets.presenter.names import seat_name, view_names
 from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, notices, tags
 from paizhuo.widgets.presenter.offers import absence_offers, next_offers
 from paizhuo.widgets.presenter.questions import Question, cover_message, may_hint
@@ -137,7 +137,7 @@ def _seats(
     names = [player_name(ink, player, mine=player.seat in status.seats) for player in players]
     scores = [signed(player.score) for player in players]
     if crowded := len(players) > _ONE_COLUMN:
-        names = [Text(printable(player.name), "bold") for player in players]
+        names = [Text(printable(seat_name(ink.words, player)), "bold") for player in players]
         width = min(_SHORT_NAME, max(name.cell_len for name in names))
         names = [pad(name, width) for name in names]
     rows = []

@@ -14,6 +14,7 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Player, Standing
 from paizhuo.widgets.presenter.account import account, headline, verdict
+from paizhuo.widgets.presenter.names import seat_name
 from paizhuo.widgets.presenter.scores import Cell, ScoreSheet, score_sheet
 from paizhuo.widgets.terminal.drawing import Drawing
 from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Ink, signed
@@ -68,7 +69,7 @@ def terms_text(ink: Ink, game: AnyGame, terms: Terms) -> Iterator[RenderableType
 
 
 def player_name(ink: Ink, player: Player, *, mine: bool = False) -> Text:
-    name = Text.assemble((printable(player.name), "bold"))
+    name = Text.assemble((printable(seat_name(ink.words, player)), "bold"))
     if player.bot is None:
         return join([name, ink("terminal.seat.you", QUIET) if mine else ""])
     level = player.bot

@@ -229,7 +229,7 @@ def test_someone_who_was_left_behind_takes_the_seat_back(new_room, tmp_path, pai
     until(lambda: "Ann went on without you (Bo). Hand 1 was given up, and they waived" in bo.text)
     assert not {"go-on-bots", "hint"} & set(bo.controls)
     press(bo, "take-back")
-    until(lambda: "Bo is back, and takes the seat" in ann.text)
+    until(lambda: "Bo is back, and has asked" in ann.text)
     play_hand(ann)
 
     def seated():
