@@ -85,7 +85,7 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     play_to_the_end(page, press=by_keyboard)
     settled(control(page, "scores")).wait_for()
     page.keyboard.press("n")
-    expect(page.get_by_text("Every player has signed these scores.")).to_be_visible()
+    expect(page.get_by_text("all signed these scores.")).to_be_visible()
 
     # The record, sent back as a file, opens in Chinese and in the dark.
     record = page.locator(".pz-path").inner_text().partition("saved as ")[2]

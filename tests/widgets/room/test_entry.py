@@ -84,7 +84,7 @@ def test_a_match_by_python_alone_can_be_resumed_and_replayed():
     comms = len(get_comm_manager().comms)
     play_hand(room)
     assert len(get_comm_manager().comms) == comms
-    assert "Verified" in widgets.replay(room.table.status.record).text
+    assert "The record is sound:" in widgets.replay(room.table.status.record).text
 
 
 def test_play_again_deals_a_new_match_on_the_same_terms():
