@@ -40,7 +40,7 @@ def test_two_browsers_on_their_own_kernels_play_both_games(lab, new_page):
         for page in ann, bo:
             press(page, "scores")
             expect(page.get_by_text("all signed these scores.")).to_be_visible()
-            shown = page.locator(".pz-ranking, .pz-fingerprint").all_inner_texts()
+            shown = page.locator(".pz-ranking, .pz-match-seal").all_inner_texts()
             endings.append(shown)
             assert (
                 page.evaluate("[window.z, document.querySelector('.pz-frame img')]") == [None] * 2

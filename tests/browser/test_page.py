@@ -94,7 +94,7 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     press(page, "lobby")
     press(page, "replay")
     control(page, "file").set_input_files(record)
-    expect(page.locator(".pz-frame[data-theme=dark]")).to_contain_text("核验无误")
+    expect(page.locator(".pz-frame[data-theme=dark]")).to_contain_text("记录无误")
 
     # Even killed outright, the command takes its server and its kernel with it.
     process.kill()
