@@ -13,9 +13,9 @@ from paizhuo.engine.four_colours.melds import Move as Call
 from paizhuo.engine.four_colours.view import FourColoursView
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import find_game
-from paizhuo.p2p.cheat import Cheat, Said
+from paizhuo.p2p.cheat import Cheat, Leaver, Said
 from paizhuo.p2p.core import messages as m
-from paizhuo.p2p.core.game_steps import AcceptStep, MoveStep, OpenClaimStep
+from paizhuo.p2p.core.game_steps import AcceptStep, MoveStep, OpenClaimStep, RevealStep
 from paizhuo.p2p.core.steps import KeyStep, ShuffleStep
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.crypto.box import box_secret
@@ -152,6 +152,29 @@ class PairChow(Cheat):
         pairs = offer.card in plain and offer.card[1] != "P" and len(plain) > 2
         return chow if pairs and offer.may_chow(view.seat, len(view.hands)) else move
 
+
+class LoneSuccessor(Leaver):
+    """Signs a new charter that calls everyone else absent, and plays on with them all the same."""
+
+    def deserts(self, turn: Turn) -> bool:
+        return isinstance(turn.step, MoveStep)
+
+
+class WithheldSeed(Leaver):
+    """Wins a hand, and leaves without the seed that would let the others check its play."""
+
+    def walks_out(self, turn: Turn) -> bool:
+        if not isinstance(turn.step, RevealStep):
+            return False
+        hand = turn.step.run.hand
+        return hand.score([None] * hand.seats).winner == turn.seat
+
+
+LEAVERS: Mapping[str, type[Leaver]] = {
+    "lone-successor": LoneSuccessor,
+    "withheld-seed": WithheldSeed,
+}
+"""The cheats that only `demo` shows, since the others must be able to go on without them."""
 
 CHEATS: Mapping[str, type[Cheat]] = {
     "stacked-shuffle": StackedShuffle,

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from paizhuo.engine import Move, View
+from paizhuo.engine import Move, Refusal, View
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep, OpenClaimStep
 from paizhuo.p2p.core.messages import Body
 from paizhuo.p2p.core.turn import Turn
@@ -29,6 +29,18 @@ class Cheat:
         return body
 
 
+class Leaver(Cheat):
+    """A cheat who misuses leaving. It needs real peers, since a sandbox has no way to go on."""
+
+    def deserts(self, turn: Turn) -> bool:
+        """Whether, before speaking, to sign a successor alone that calls everyone else absent."""
+        return False
+
+    def walks_out(self, turn: Turn) -> bool:
+        """Whether, in place of speaking, to ask that the match stop and leave for good."""
+        return False
+
+
 class Mouthpiece:
     """Passes a seat's honest choices and bodies through a cheat."""
 
@@ -43,7 +55,10 @@ class Mouthpiece:
         if view is not None and isinstance(step, MoveStep | ClaimStep):
             choice = self._sealed = step.play.game.move(str(self._cheat.choose(view, choice)))
         if isinstance(step, MoveStep):
-            body: Body = step.lay(me, choice, _slots(step, turn, choice))
+            try:
+                body = turn.body_for(choice)
+            except Refusal:
+                body = step.lay(me, choice, _slots(step, turn, choice))
         elif isinstance(step, OpenClaimStep):
             body = turn.body_for(self._sealed)
         else:

@@ -3,8 +3,10 @@
 from functools import partial
 from typing import Any, Self, Unpack
 
-from paizhuo.p2p.cheat import Cheat, Mouthpiece
+from paizhuo.p2p.cheat import Cheat, Leaver, Mouthpiece
+from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.messages import Entry
+from paizhuo.p2p.core.signing import Chartered, payload_of
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.mesh.sitting import Sitting
 from paizhuo.p2p.table import Options, Table
@@ -13,6 +15,7 @@ from paizhuo.p2p.table import Options, Table
 class CheatingSitting(Sitting):
     def __init__(self, cheat: Cheat, *parts: Any) -> None:
         super().__init__(*parts)
+        self._leaver = cheat if isinstance(cheat, Leaver) else Leaver()
         self._mouthpiece = Mouthpiece(cheat)
         self._silent_at: object = None
 
@@ -26,6 +29,12 @@ class CheatingSitting(Sitting):
         if seat != self.seats.ours[0]:
             super().speak(turn, choice)
             return
+        if self._leaver.walks_out(turn):
+            self.journal.update(stopping=True)
+            self.leave(for_good=True)
+            return
+        if self._leaver.deserts(turn):
+            self.links.broadcast(self.lone_successor(self.match.referee.log.step - 1))
         bodies = self._mouthpiece.say(turn, choice)
         if not bodies:
             self._silent_at = turn.step, len(turn.heard)
@@ -36,6 +45,20 @@ class CheatingSitting(Sitting):
         keys = list(self.links.keys)
         for index in range(max(len(keys), len(faces)) if keys else 0):
             self.links.send(keys[index % len(keys)], faces[index % len(faces)])
+
+    def lone_successor(self, step: int) -> Chartered:
+        """A charter from that step, by which this peer's bots take every other seat."""
+        referee, us = self.match.referee, self.signer.key
+        after = Succession(
+            table=referee.table,
+            step=step,
+            reached=referee.log.head_before(step),
+            unaudited=(),
+            absent=tuple(n for n, seat in enumerate(referee.charter.seats) if seat.key != us),
+            bots=True,
+        )
+        payload = payload_of(self.match.successor(after).seating.charter)
+        return Chartered(payload, (self.signer.sign("charter", payload),))
 
 
 class CheatingTable(Table):

@@ -291,7 +291,8 @@ class Status(Standing):
     through, or its journal lacks the hand's seed. The others can go on, and it can then return."""
     left_behind: tuple[int, ...] = ()
     """The people of this peer whom the others went on without, by their place in `everyone`.
-    This peer now watches. Those who are `Player.replaced` can `take_seat_back`."""
+    This peer now watches. Those who are `Player.replaced` can `take_seat_back`. If every seat
+    comes to be `absent`, they can `go_on` from where they last took part."""
     record: Path | None = None
     """Set once the match is over, or the table closed."""
     closed: bool = False

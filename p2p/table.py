@@ -300,7 +300,7 @@ class Table:
 
         If that gives up a hand, the absent pay the game's `forfeit`, unless it is waived.
         """
-        self._thread.call(lambda peer: _seated(peer).vote.go_on(bots, forfeit))
+        self._thread.call(lambda peer: _sitting(peer).go_on(bots, forfeit))
 
     def keep_waiting(self) -> None:
         self._thread.call(lambda peer: _seated(peer).vote.keep_waiting())

@@ -42,18 +42,26 @@ class Absences:
         away: dict[bytes, Presence] = {k: p for k, p in presences.items() if p != "here"}
         if referee.over:
             return away
-        notes = [roster.note(key) for key in presences.keys() - away]
-        sidelined = {n.key: n.sidelined for n in notes if n and n.table == referee.table}
-        away |= {key: "sidelined" for key, why in sidelined.items() if why == "seed-lost"}
+        away |= {key: "sidelined" for key in self._sidelined("seed-lost") - away.keys()}
         # A peer can stay on the line and say nothing, as one that withholds its seed would.
         self._stall = self._since(self._stall, (referee.step, set(away)))
         stalling = set(self._holdouts)
         if self._now() - self._stall[1] > self._allowance:
             stalling |= {referee.charter.seats[seat].key for seat in referee.waiting}
-        stranded = {key for key, why in sidelined.items() if why == "signed-away"}
+        stranded = self.stranded
         away |= dict.fromkeys(stalling - away.keys() - stranded - {self._key}, "stalling")
         # Beside another absence, one who is stranded can simply sign the new successor too.
         return away or dict.fromkeys(stranded, "sidelined")
+
+    @property
+    def stranded(self) -> set[bytes]:
+        """The others who have pledged to a successor that came to nothing."""
+        return self._sidelined("signed-away")
+
+    def _sidelined(self, why: str) -> set[bytes]:
+        referee = self._match.referee
+        notes = filter(None, map(self._roster.note, set(referee.charter.keys) - {self._key}))
+        return {note.key for note in notes if (note.table, note.sidelined) == (referee.table, why)}
 
     @property
     def seats(self) -> tuple[int, ...]:

@@ -55,30 +55,45 @@ class Branch(NamedTuple):
 
 
 def should_follow(
-    us: bytes, successor: Branch, remaining: Collection[bytes], lately_alone: bool
+    us: bytes,
+    successor: Branch,
+    remaining: Collection[bytes],
+    elsewhere: Collection[bytes],
+    lately_alone: bool,
 ) -> bool:
     """Whether to leave our table for its successor.
 
-    `remaining` are the players who are still at our table and did not sign. One player alone can
-    sign a successor, and must not lead the rest away by it, unless we were the ones cut off.
+    `remaining` are the players who can still play at our table and did not sign, and `elsewhere`
+    those who are now at a table that we do not follow. One player alone can sign a successor, and
+    must not lead the rest away by it, unless we were the ones cut off.
     """
-    return us in successor.keys or lately_alone or len(successor.keys) >= len(remaining)
+    if us in successor.keys:
+        return True
+    occupied = not successor.keys.isdisjoint(elsewhere)
+    return occupied and (lately_alone or len(successor.keys) >= len(remaining))
 
 
 def should_switch(
-    us: bytes, ours: Branch, rival: Branch, begun: bool, elsewhere: Mapping[bytes, bool]
+    us: bytes,
+    ours: Branch,
+    rival: Branch,
+    begun: bool,
+    company: Collection[bytes],
+    elsewhere: Mapping[bytes, bool],
 ) -> bool:
     """Whether to leave our successor for a rival that follows the same table.
 
-    A table has `begun` once all its players have spoken there. `elsewhere` has each player who is
-    now at a table that we do not follow, and whether that has begun.
+    A table has `begun` once all its players have spoken there. `company` are the players whom ours
+    can count on. `elsewhere` has each player who is now at a table that we do not follow, and
+    whether that has begun.
     """
     there = rival.keys & elsewhere.keys()
-    if (us in rival.keys and us not in ours.keys) or len(there) > len(ours.keys - there):
+    our_seat = bool(there) and us in rival.keys and us not in company
+    if len(there) + our_seat > len(set(company) - there):
         return True
     # A player who signed both went the other way, so ours can never begin. If theirs waits for us
     # likewise, exactly one side must move.
     split = there & ours.keys
-    if begun or not split or len(rival.keys) < len(ours.keys - rival.keys):
+    if begun or not split or len(rival.keys) < len(set(company) - rival.keys):
         return False
     return any(elsewhere[key] for key in split) or rival.table < ours.table

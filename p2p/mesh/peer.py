@@ -7,7 +7,7 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
-from paizhuo.p2p.core.signing import Chartered, Signed, Signer
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter
 from paizhuo.p2p.journal import Contact, Journal, JournalShelf, Sitter
 from paizhuo.p2p.mesh import catchup
 from paizhuo.p2p.mesh.frames import Draft, Frame, Have
@@ -64,17 +64,23 @@ class Peer:
                 elif isinstance(item, Chartered) and self.sitting:
                     self.sitting.match.carry_on(item)
                 elif isinstance(item, Chartered):
+                    if self._leaves_us_out(item):  # We kept it, so it is our key that is damaged.
+                        raise Garbage("a journal's key is not in its charter")
                     self._sit_down(item)
         except Garbage:
             raise Unreadable("table.error.journal-broken") from None
         if self.sitting:
             self.sitting.caught_up = False
 
+    def _leaves_us_out(self, chartered: Chartered) -> bool:
+        player = self.journal.profile.role == "player"
+        return player and self.signer.key not in read_charter(chartered.payload).keys
+
     def _sit_down(self, chartered: Chartered) -> None:
         journal = self.journal
         match = Match(chartered, self.games, partial(JournalShelf, journal))
         charter = match.referee.charter
-        if journal.profile.role == "player" and self.signer.key not in charter.keys:
+        if self._leaves_us_out(chartered):
             raise TableError("table.refused.started")
         journal.keep(chartered)
         journal.update(terms=charter.terms)

@@ -158,7 +158,11 @@ class Sitting:
             match.successor(after)
         except Garbage:  # We may simply be behind.
             return
-        if branches.prefers(self.signer.key, match, self.roster, chartered):
+        us = self.signer.key
+        unable = {*self.vote.absences.reasons, *self.vote.absences.stranded}
+        if branches.prefers(
+            us, match, self.roster, chartered, unable | ({us} if self.sidelined else set())
+        ):
             self.carry_on(chartered)
 
     def carry_on(self, chartered: Chartered) -> None:
@@ -247,6 +251,25 @@ class Sitting:
         self.leaving = "left" if for_good else "away"
         self.announce()
 
+    def go_on(self, bots: bool, forfeit: bool = True) -> None:
+        """Ask to go on without the absent.
+
+        One who was left behind can do so only when all who went on have gone in their turn. The
+        match then goes on from where that player last took part, and nobody forfeits.
+        """
+        if self.seats.ours:
+            self.vote.go_on(bots, forfeit)
+        elif self.is_player and self.deserted:
+            self.carry_on(self.vote.successor_for_us_alone(bots))
+        else:
+            raise TableError("table.error.no-seat")
+
+    @property
+    def deserted(self) -> bool:
+        """Whether every player at the table is absent."""
+        referee = self.match.referee
+        return not referee.over and len(self.vote.absences.reasons) == len(referee.charter.keys)
+
     def ask_for_seat(self, wanted: bool) -> None:
         """Ask to take our seats back from their bots before the next hand, or take that back."""
         if wanted and not self._replaced:
@@ -264,16 +287,19 @@ class Sitting:
         conduct, referee, now = self._conduct, self.match.referee, self._network.now()
         if conduct.auto and self._replaced:
             self.ask_for_seat(True)
-        reasons = self.vote.absences.reasons if self.seats.ours else {}
+        has_a_say = self.seats.ours or (self.is_player and self.deserted)
+        reasons = self.vote.absences.reasons if has_a_say else {}
         if not reasons or referee.over or self.sidelined == "seed-lost":
             self._absent_since = None
             return
         self._absent_since = self._absent_since or now
         waited = now - self._absent_since
+        impatient = conduct.patience is not None and waited >= conduct.patience
         signing = isinstance(referee.step, EndStep)  # Nothing is then at stake but a signature.
-        if signing and (waited >= SIGNING_SECONDS or set(reasons.values()) == {"left"}):
+        if not self.seats.ours:
+            if impatient:
+                self.go_on(bots=True)
+        elif signing and (waited >= SIGNING_SECONDS or set(reasons.values()) == {"left"}):
             self.vote.second(bots=False)
-        elif conduct.patience is not None and waited >= conduct.patience:
-            self.vote.second(bots=True)
-        elif conduct.auto:
-            self.vote.second(bots=None)
+        elif impatient or conduct.auto:
+            self.vote.second(bots=True if impatient else None)

@@ -126,6 +126,16 @@ class AbsenceVote:
         else:
             self.request = None
 
+    def successor_for_us_alone(self, bots: bool) -> Chartered:
+        """From the last table at which we had a seat, with everyone else absent."""
+        us = self._signer.key
+        table = next(table for table in reversed(self._match.tables) if us in table.charter.keys)
+        absent = tuple(number for number, seat in enumerate(table.charter.seats) if seat.key != us)
+        charter = self._charter(table.succession(absent=absent, bots=bots, waived=True))
+        if charter is None:
+            raise TableError("table.error.no-seat")
+        return Chartered(payload := payload_of(charter), (self._signer.sign("charter", payload),))
+
     def keep_waiting(self) -> None:
         self.request = None
 

@@ -1,27 +1,13 @@
-"""Thinking, reconnecting and leaving; timers; and going on without someone."""
+"""Thinking, reconnecting, leaving, resigning and stopping, as the other players see them."""
 
 import pytest
 
-from paizhuo.engine import Problem
-from paizhuo.p2p import Cheat, TableError, verify
-from paizhuo.p2p.core import messages as m
-from paizhuo.p2p.core.signing import Chartered, payload_of
-from paizhuo.p2p.dishonest import CheatingSitting
-from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.record import write_record
-from support.tables import ONLY_PIPS, worded
-from support.world import World, at_step, over, referee
-
-
-def verified(machine, tmp_path):
-    write_record(machine.peer.sitting.match, tmp_path / "record")
-    return verify(tmp_path / "record", games=ONLY_PIPS)
-
-
-def go_on(world, bots, *machines):
-    assert world.run(lambda: all(machine.status.absent for machine in machines))
-    for machine in machines:
-        machine.do(lambda peer: peer.sitting.vote.go_on(bots))
+from paizhuo.engine import Problem, four_colours
+from paizhuo.p2p import TableError
+from paizhuo.p2p.journal import Sitter
+from support.leaving import go_on, verified
+from support.tables import worded
+from support.world import Disk, World, at_step, over, referee
 
 
 @pytest.fixture
@@ -29,39 +15,84 @@ def world():
     return World()
 
 
-def three(world, hands=3, **options):
-    host = world.host(hands=hands, **options)
-    return host, *world.seat(host, "Bo", "Cy")
+def presences(machine):
+    return [player.presence for player in machine.status.players]
 
 
-def test_thinking_reconnecting_and_left_look_different(world):
-    host = world.host(seats=4)
-    (thinker,) = world.seat(host, "thinker", auto=None)
-    crasher, leaver = world.seat(host, "crasher", "leaver")
-    world.run(lambda: thinker.status.asked)
-    world.run(seconds=1)
-    crasher.kill()
-    leaver.do(Peer.leave)
-    leaver.kill()
+def test_reconnecting_stepping_away_and_leaving_for_good_look_different(world):
+    host = world.host(seats=4, auto=None)
+    crasher, stepper, leaver = world.seat(host, "crasher", "stepper", "leaver", auto=None)
+    assert world.run(lambda: host.status.asked)
+    stepper.do(lambda peer: peer.leave(for_good=False))
+    leaver.do(lambda peer: peer.leave(for_good=True))
+    for machine in (crasher, stepper, leaver):
+        machine.kill()
     world.run(seconds=10)
-    presences = [player.presence for player in host.status.players]
-    assert presences == ["here", "thinking", "reconnecting", "left"]
-    assert host.status.conviction is None
+    assert presences(host) == ["here", "reconnecting", "away", "left"]
 
-    crasher.boot()
-    leaver.boot()
-    assert world.run(lambda: not host.status.absent, seconds=5)
+    host.kill()
+    for machine in (host, crasher, stepper):
+        machine.boot()
+    world.run(seconds=10)
+    assert presences(host) == ["here", "here", "here", "left"]
+
+
+def test_a_seat_that_must_move_is_thinking(world):
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo", auto=None)
+    assert world.run(lambda: guest.status.asked)
+    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    assert world.run(lambda: guest.status.asked)
+    world.run(seconds=1)
+    assert presences(host) == ["here", "thinking"]
+
+
+def test_nobody_is_shown_whom_sealed_claims_wait_for_until_they_are_absent(world):
+    host = world.host(seats=3)
+    watcher = world.join(host)
+    slow, _ = *world.seat(host, "slow", auto=None), *world.seat(host, "quick")
+    assert world.run(lambda: slow.status.asked)
+    world.run(seconds=30)
+    assert referee(host).waiting == (1,)
+    for machine in (host, watcher):
+        assert (machine.status.step.waiting, presences(machine)) == ((), ["here"] * 3)
+    assert world.run(lambda: host.status.absent, seconds=300)
+    assert (host.status.step.waiting, presences(host)[1]) == ((1,), "stalling")
+
+
+def test_both_people_at_a_screen_are_asked_about_a_card_that_neither_can_claim(world):
+    host = world.host(four_colours.GAME, seats=3, auto=None)
+    host.do(lambda peer: peer.add(Sitter("Bo")))
+    world.seat(host, "Cy")
+    only_pass = 0
+    while only_pass < 3:
+        assert world.run(lambda: host.status.asked)
+        status = host.status
+        if status.step.kind == "seal":
+            assert set(status.asked) == set(status.step.speakers) & {0, 1}
+            only_pass += all(len(status.views[seat].moves) == 1 for seat in status.asked)
+        for seat in status.asked:
+            host.peer.sitting.seats.act(seat, status.views[seat].moves[-1])
 
 
 def test_a_timer_plays_the_default_move(world):
     host = world.host(seats=2, timer=5, auto=None)
     world.seat(host, "Bo")
-    world.run(lambda: host.status.asked)
+    assert world.run(lambda: host.status.asked)
     asked_at, default = world.time, host.status.view.moves[0]
     assert host.status.deadline == pytest.approx(asked_at + 5, abs=0.3)
     assert not world.run(lambda: not host.status.asked, seconds=4.5)
     assert world.run(over(host))
     assert host.status.history.answers[2][0] == default
+
+
+def test_running_out_of_time_is_shown_for_a_move_and_not_for_a_sealed_claim(world):
+    host = world.host(seats=2, hands=2, timer=5, auto=None)
+    (guest,) = world.seat(host, "Bo")
+    assert world.run(at_step(guest, "move"))
+    assert not world.run(lambda: guest.status.players[0].timed_out, seconds=4)
+    assert world.run(lambda: guest.status.players[0].timed_out, seconds=3)
+    assert not guest.status.players[1].timed_out
 
 
 def test_without_a_timer_the_table_waits(world):
@@ -71,135 +102,116 @@ def test_without_a_timer_the_table_waits(world):
     assert host.status.asked == (0,)
 
 
-def test_a_resigned_seat_plays_out_the_hand_and_stops(world):
+def test_a_resignation_is_shown_as_one_and_outlives_a_restart(world):
     host = world.host(seats=2, hands=5, auto=None)
-    (guest,) = world.seat(host, "Bo")
-    world.run(lambda: host.status.asked)
-    host.peer.journal.update(stopping=True)
-    assert world.run(lambda: guest.status.stopping, seconds=1)
-    host.peer.sitting.seats.resign()
-    assert world.run(over(host, guest))
-    assert (guest.status.phase, len(guest.status.results)) == ("finished", 1)
-
-
-@pytest.mark.parametrize("bots", [True, False])
-@pytest.mark.parametrize("gone", [0, 2])
-def test_the_others_go_on_with_the_scores_kept(world, tmp_path, bots, gone):
-    machines = three(world)
-    world.run(at_step(machines[1], "move", hand=2))
-    before, name = machines[1].status.scores, machines[1].status.names[gone]
-    machines[gone].kill()
-    stay = [machine for machine in machines if machine.peer]
-    go_on(world, bots, stay[0])  # The other plays by `auto`, and seconds it.
-    assert world.run(lambda: stay[0].status.handovers)
-    assert stay[0].status.scores == (before if bots else before[:gone] + before[gone + 1 :])
-    assert world.run(over(*stay))
-
-    report = verified(stay[1], tmp_path)
-    (handover,) = report.handovers
-    assert (report.verdict, report.head) == ("sound", stay[0].status.head)
-    assert [result.hand for result in report.results] == [1, 2, 3]
-    assert (handover.void, handover.absent) == (2, ((name, before[gone]),))
-    assert set(handover.signers) == {machine.name for machine in stay}
-    assert [p.name for p in report.players if p.bot] == [name] * bots
-    assert all(worded(told.event) for told in stay[0].status.events)
-
-
-def test_a_void_hand_cannot_be_cut_from_the_record(world, tmp_path):
-    host, guest, gone = three(world, hands=1, patience=1)
-    world.run(at_step(host, "move"))
-    gone.kill()
-    assert world.run(over(host, guest))
-    assert verified(host, tmp_path).handovers[0].void == 1
-    lines = (tmp_path / "record").read_bytes().splitlines(True)
-    successor = max(i for i, line in enumerate(lines) if line.startswith(b'{"kind":"charter"'))
-    for kept in range(2, successor):
-        (tmp_path / "record").write_bytes(b"".join(lines[:kept] + lines[successor:]))
-        assert verify(tmp_path / "record", games=ONLY_PIPS).verdict == "altered"
-
-
-def test_nobody_goes_on_until_all_who_stay_agree(world):
-    host = world.host(auto=None)
     (guest,) = world.seat(host, "Bo", auto=None)
-    (gone,) = world.seat(host, "Cy")
-    world.run(lambda: host.status.asked)
-    with pytest.raises(TableError, match="nobody-absent"):
-        host.peer.sitting.vote.go_on(True)
-    gone.kill()
-    go_on(world, True, host)
-    assert not world.run(lambda: host.status.handovers, seconds=30)
-    assert (guest.status.proposal.absent, guest.status.proposal.by) == ((2,), (0,))
-
-    gone.boot()
-    assert world.run(lambda: guest.status.proposal is None and host.status.proposal is None)
-    assert host.status.asked and not host.status.handovers
+    assert world.run(lambda: host.status.asked)
+    host.do(lambda peer: peer.sitting.seats.resign(None))
+    assert world.run(lambda: guest.status.players[0].resigned, seconds=1)
+    host.kill()
+    host.boot()
+    guest.conduct.auto = "easy"
+    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    assert world.run(over(host, guest))
+    assert (guest.status.verdict, len(guest.status.results)) == ("sound", 1)
 
 
-def test_a_withheld_seed_leaves_the_hand_standing_and_the_match_finishes(world, tmp_path):
-    class Withhold(Cheat):
-        def speak(self, turn, body):
-            return None if isinstance(body, m.Reveal) else body
-
-    host = world.host(hands=1, patience=5)
-    (guest,) = world.seat(host, "Bo")
-    world.seat(host, "Cy", sitting=lambda *parts: CheatingSitting(Withhold(), *parts))
-    assert world.run(over(host, guest))  # Though Cy stays on the line, and says nothing.
-    report = verified(guest, tmp_path)
-    (result,) = report.results
-    assert (report.verdict, report.cheater, report.handovers[0].void) == ("sound", None, None)
-    assert result.outcome.cards[2] is None
-    assert report.scores[2] == 0 < report.scores[0]
+def test_one_person_at_a_shared_screen_resigns_alone(world):
+    host = world.host(seats=2, auto=None)
+    host.do(lambda peer: peer.add(Sitter("Bo")))
+    assert world.run(lambda: host.status.asked == (0, 1))
+    with pytest.raises(TableError, match="resign-whom"):
+        host.peer.sitting.seats.resign(None)
+    host.do(lambda peer: peer.sitting.seats.resign(1))
+    assert not world.run(over(host), seconds=60)
+    assert host.status.asked == (0,)
+    assert [(p.resigned, p.stopping) for p in host.status.players] == [(False, False), (True, True)]
 
 
-def test_one_who_was_left_behind_sees_that_the_others_have_gone(world):
-    host, _, gone = three(world, hands=200, patience=1)
-    world.run(at_step(host, "move"))
-    gone.kill()
-    world.run(lambda: host.status.handovers)
-    gone.boot()
-    assert world.run(lambda: gone.status.absent == (0, 1), seconds=5)
-    assert gone.status.players[0].presence == "left"
-    assert not gone.status.handovers
-
-
-def test_a_pledge_outlives_a_crash_and_ends_speech_at_the_old_table(world):
-    host, guest, gone = three(world, auto=None)
-    world.run(lambda: host.status.asked)
-    gone.kill()
-    go_on(world, True, host)
-    assert world.run(lambda: guest.peer.journal.profile.pledges)
-    guest.kill()
-    guest.boot()
-    with pytest.raises(TableError, match="signed-already"):
-        guest.peer.sitting.sign(1, m.Next(True))
-    assert world.run(lambda: host.status.handovers and guest.status.handovers)
-
-
-def test_one_player_alone_cannot_lead_a_relay_or_the_others_away(world):
-    relay = world.host(name=None, hands=2)
-    *honest, rogue = world.seat(relay, "Al", "Bo", "Cy", accept=False)
-    world.run(at_step(rogue, "move"))
-    alone = referee(rogue).succession((0, 1), True)
-    payload = payload_of(rogue.peer.sitting.match.successor(alone))
-    rogue.peer.links.broadcast(Chartered(payload, (rogue.peer.signer.sign("charter", payload),)))
-    rogue.kill()
-    assert world.run(lambda: relay.status.handovers, seconds=1)
-    assert not world.run(lambda: honest[0].status.handovers, seconds=5)
-
-    go_on(world, False, *honest)
-    assert world.run(over(relay, *honest))
-    assert relay.status.names == ("Al", "Bo")
-
-
-def test_the_last_player_left_can_close_the_match(world, tmp_path):
-    host = world.host(seats=2, hands=3)
-    (guest,) = world.seat(host, "Bo")
-    world.run(at_step(host, "shuffle", hand=2))
-    guest.kill()
+def test_a_stop_outlives_its_askers_leaving_and_the_others_restart(world):
+    host = world.host(hands=9)
+    guest, asker = *world.seat(host, "Bo"), *world.seat(host, "Cy", auto=None)
+    assert world.run(lambda: asker.status.asked)
+    asker.peer.journal.update(stopping=True)
+    asker.do(lambda peer: peer.leave(for_good=True))
+    asker.kill()
+    world.run(seconds=1)
+    for machine in (host, guest):
+        machine.kill()
+        machine.boot()
     go_on(world, False, host)
+    assert world.run(over(host, guest))
+    assert (host.status.results, host.status.departed[0].stopping) == ((), True)
+
+
+def test_guests_are_told_when_the_host_closes_the_lobby(world):
+    host = world.host(seats=3)
+    (guest,) = world.seat(host, "Bo")
+    host.do(lambda peer: peer.leave())
+    assert world.run(lambda: guest.error, seconds=1)
+    assert worded(guest.error) == "The host has closed this table before play began."
+
+
+def test_a_guest_that_signed_the_end_and_finds_the_host_gone_finishes(world):
+    host = world.host(seats=2)
+    (guest,) = world.seat(host, "Bo", auto=None)
+    guest.conduct.auto = "easy"
+    assert world.run(lambda: at_step(guest, "end")() and referee(guest).waiting == (0,))
+    guest.kill()
     assert world.run(over(host))
-    report = verified(host, tmp_path)
-    assert (report.verdict, len(report.results), report.names) == ("sound", 1, ("host",))
+    host.kill()
+    guest.conduct.auto = None
+    guest.boot()
+    assert world.run(over(guest), seconds=45)
+    report = verified(guest)
+    assert (report.verdict, report.agreed, len(report.results)) == ("partial", 1, 1)
+    assert [report.names[seat] for seat in report.not_vouching] == ["host"]
+
+
+def test_one_who_signed_the_end_before_it_stalled_still_vouches(world):
+    host = world.host(seats=3)
+    signer, silent = world.seat(host, "Bo", "Cy")
+    assert world.run(lambda: at_step(silent, "reveal")() and 2 not in referee(silent).waiting)
+    silent.kill()
+    assert world.run(lambda: at_step(host, "end")() and referee(host).waiting == (2,))
+    signer.kill()
+    assert world.run(over(host))
+    report = verified(host)
+    assert (report.verdict, report.vouching, report.not_vouching) == ("partial", (0, 1), (2,))
+
+
+def without_last_seed(machine):
+    lines = machine.disk.getvalue().splitlines(True)
+    last = max(i for i, line in enumerate(lines) if line.startswith(b'{"kind":"seed"'))
+    return lines[:last], lines[last + 1 :]
+
+
+@pytest.mark.parametrize("rest_kept", [True, False])
+def test_a_peer_that_lost_its_seed_sits_the_hand_out_and_plays_the_next(world, rest_kept):
+    host = world.host(seats=2, hands=2, patience=1, pace=1)
+    (guest,) = world.seat(host, "Bo", auto=None)
+    assert world.run(lambda: guest.status.asked)
+    guest.kill()
+    before, rest = without_last_seed(guest)
+    guest.disk = Disk(guest, b"".join(before + rest * rest_kept))
+    guest.conduct.auto = "easy"
+    guest.boot()
+    assert world.run(lambda: guest.status.sidelined == "seed-lost", seconds=5)
+    assert world.run(lambda: presences(host)[1] == "sidelined", seconds=1)
+    assert world.run(over(host, guest))
+    report = verified(guest)
+    assert (report.verdict, len(report.results), report.handovers[0].void) == ("sound", 2, 1)
+
+
+def test_a_lone_peer_that_lost_its_seed_says_so(world):
+    host = world.host(seats=2, bots=1, auto=None)
+    assert world.run(lambda: host.status.asked)
+    host.kill()
+    before, rest = without_last_seed(host)
+    host.disk = Disk(host, b"".join(before + rest))
+    host.boot()
+    assert world.run(lambda: host.error, seconds=1)
+    assert "lost the secret seed" in worded(host.error)
 
 
 def test_a_bot_that_fails_does_not_stop_the_table(world):
@@ -211,7 +223,7 @@ def test_a_bot_that_fails_does_not_stop_the_table(world):
 
 def test_a_refused_move_changes_nothing(world):
     host = world.host(seats=2, bots=1, auto=None)
-    world.run(lambda: host.status.asked)
+    assert world.run(lambda: host.status.asked)
     world.run(seconds=1)
     before = host.status
     for seat, move in [(0, "1"), (0, "nonsense"), (1, "high")]:

@@ -136,15 +136,17 @@ def test_finished_hands_stand_when_a_cheat_is_caught():
 
 
 @pytest.mark.parametrize("game", ["five-elements", "four-colours"])
-def test_a_withheld_seed_does_not_void_the_hand(game, tmp_path):
+def test_a_record_that_lacks_only_a_seed_is_scored_without_it(game, tmp_path):
     honest = Sandbox(game, 2, seed=3).run().results[0].outcome
     for seat in range(2):
         box = Sandbox(game, 2, cheats={seat: Rewrite(m.Reveal, lambda *_: None)}, seed=3)
         assert box.run().step.waiting == (seat,)
         report = verify(box.save(tmp_path / "record.jsonl"))
         (result,) = report.results
-        assert (report.verdict, report.cheater) == ("unfinished", None)
-        assert result.outcome.winner == honest.winner is not None
-        assert result.outcome.cards[seat] is None
-        assert report.scores[seat] <= min(0, honest.scores[seat])
-        assert report.scores[1 - seat] >= honest.scores[1 - seat]
+        assert (report.verdict, report.cheater, report.agreed) == ("unfinished", None, 0)
+        assert (result.unaudited, result.outcome.cards[seat]) == ((seat,), None)
+        if seat == honest.winner:
+            assert (result.unpaid, result.outcome.winner, report.scores) == (seat, None, (0, 0))
+        else:
+            assert (result.unpaid, result.outcome.winner) == (None, 1 - seat)
+            assert -report.scores[seat] == report.scores[1 - seat] >= honest.scores[1 - seat]

@@ -15,7 +15,7 @@ from paizhuo.p2p.lines import line
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.seats import Conduct
 from support.tables import ONLY_PIPS, PIPS, WAIT, worded
-from support.world import Disk, World, at_step, over
+from support.world import Disk, World, at_step, over, referee
 
 
 def midhand():
@@ -103,7 +103,7 @@ def test_a_full_disk_stops_the_peer_before_it_sends(failing):
     guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
     world.run(seconds=1)
     assert "No space left on device" in worded(guest.error)
-    assert host.status.step.waiting == (1,)
+    assert referee(host).waiting == (1,)
 
     guest.conduct.auto = "easy"
     guest.boot()

@@ -123,7 +123,7 @@ def test_a_signature_cannot_be_moved_to_another_message(judge, lines):
     [
         (b"", "not a paizhuo record"),
         (b'{"format":"paizhuo-journal","version":1}\n', "not a paizhuo record"),
-        (b'{"format":"paizhuo-record","version":2,"more":1}\n', "Upgrade"),
+        (b'{"format":"paizhuo-record","version":3,"more":1}\n', "Upgrade"),
         (b'{"format":"paizhuo-record","version":1}\n' + b"x" * (limits.FRAME + 1), "line of over"),
     ],
     ids=lambda value: str(value)[:30],
@@ -140,7 +140,7 @@ def test_a_missing_file_an_unknown_game_and_a_huge_file_are_unreadable(
     with pytest.raises(Unreadable, match=r"error\.file"):
         verify(tmp_path / "record")
     (tmp_path / "record").write_bytes(b"".join(lines))
-    with pytest.raises(Unreadable, match="newer-game"):
+    with pytest.raises(Unreadable, match="unknown-game"):
         verify(tmp_path / "record")
     monkeypatch.setattr(limits, "RECORD", 1000)
     with pytest.raises(Unreadable, match="large-record"):

@@ -1,5 +1,7 @@
 """Everyone else at the table, pooling every message and every secret, cannot read one seat."""
 
+from collections import Counter, defaultdict
+
 import pytest
 
 from paizhuo.p2p import Cheat, Sandbox
@@ -85,3 +87,29 @@ def test_the_rest_of_the_table_cannot_open_a_seat_or_the_stock(game, piles):
     for party in box._parties:
         known = party.secrets[1].known(party.match.referee.dealer.play.deck).keys()
         assert known - hand.public.keys() <= set(hand.held[party.seat])
+
+
+def test_the_slot_that_a_seat_lays_says_nothing_of_its_other_hidden_cards():
+    """Of two alike hidden cards that were in a hand together, either is laid first as often."""
+    orders = Counter()
+    for seed in range(6):
+        box = Sandbox("five-elements", 2, hands=2, seed=seed)
+        box.run()
+        said = [
+            Entry.read(s).message
+            for s in box._parties[0].match.transcript()
+            if isinstance(s, Signed)
+        ]
+        laid = defaultdict(list)
+        for message in said:
+            if message.body.kind == "commit":
+                laid.clear()
+            elif isinstance(message.body, Moved):
+                cards = box.game.move(message.body.move).cards
+                for face, slot in zip(cards, message.body.slots, strict=True):
+                    if slot // 8 == message.seat:  # of its opening eight
+                        orders.update(earlier > slot for earlier in laid[message.seat, face])
+                        laid[message.seat, face].append(slot)
+    pairs = orders.total()
+    assert pairs > 80
+    assert abs(orders[True] - pairs / 2) < 2 * pairs**0.5  # four standard deviations

@@ -123,18 +123,21 @@ def weather_a_match(seed, game=None):
     return storm.seen + Counter({f"hands of {game.name}": HANDS, f"{shape} tables": 1})
 
 
-if __name__ == "__main__":
+def main(weather, matches):
     seen, failed = Counter(), False
     with ProcessPoolExecutor() as pool:
-        matches = [pool.submit(weather_a_match, seed) for seed in range(int(sys.argv[1]) // HANDS)]
-        for seed, match in enumerate(matches):
+        for seed, match in enumerate([pool.submit(weather, seed) for seed in range(matches)]):
             if error := match.exception():
                 failed = True
                 print(f"seed {seed}: {error!r}", flush=True)
             else:
                 seen += match.result()
-            print(f"{(seed + 1) * HANDS} hands", end="\r", file=sys.stderr)
+            print(f"{seed + 1} matches", end="\r", file=sys.stderr)
     for what, times in sorted(seen.items()):
         print(f"{times:10,} {what}")
-    print("Failed." if failed else "No fork, stall, lost hand, second signature or false blame.")
+    print("Failed." if failed else "Passed.")
     sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main(weather_a_match, int(sys.argv[1]) // HANDS)

@@ -33,6 +33,8 @@ _HANDS = 2
 _CHEAT_HANDS = 200
 """Enough for the rarest chance to cheat. The match ends as soon as the cheat is caught."""
 _PARTING_SECONDS = 60
+_UNPROVABLE = "withheld-seed"
+"""Silence convicts nobody. What this cheat shows is that the others go on, and do not pay."""
 
 
 class _Peer:
@@ -87,14 +89,14 @@ def run(
 ) -> int:
     game = find_game(game_name)
     if cheat is not None:
-        from paizhuo.lessons.cheats import kinds
+        from paizhuo.lessons.cheats import LEAVERS, kinds
 
-        cheat = tidy(cheat).replace("_", "-")
+        cheat, offered = tidy(cheat).replace("_", "-"), [*kinds(game), *LEAVERS]
         if cheat == "list":
-            _list_kinds(out, kinds(game))
+            _list_kinds(out, offered)
             return 0
-        if cheat not in kinds(game):
-            raise Problem("cli.demo.kind", kind=cheat, choices=kinds(game))
+        if cheat not in offered:
+            raise Problem("cli.demo.kind", kind=cheat, choices=offered)
     game.check_seats(seats)
     bots = spread(specs, seats)
     for spec in specs:
@@ -116,6 +118,8 @@ def run(
         for index, (name, bot) in enumerate(zip(names, bots, strict=True)):
             module = "paizhuo.widgets"
             args = ["join", code, "--at", at, "--name", name, "--bot", bot, "--no-lan", "--json"]
+            if cheat == _UNPROVABLE:
+                args += ["--patience", "0"]
             if cheat and name == planted:
                 module, args = "paizhuo.widgets.cli.cheat", [cheat, game.name, code, at, name, bot]
             peers.append(_Peer(folder / str(index), name, module, args))
@@ -128,7 +132,7 @@ def run(
         except OSError as error:
             raise Problem("table.error.file", path=str(target), why=error.strerror) from None
     seat = status.names.index(planted) if planted else None
-    return _conclude(out, verify(target), target, results, seat)
+    return _conclude(out, verify(target), target, results, seat, cheat)
 
 
 def _list_kinds(out: Output, kinds: Sequence[str]) -> None:
@@ -177,26 +181,31 @@ def _narrate(out: Output, table: Table, peers: Sequence[_Peer]) -> Status:
 
 
 def _conclude(
-    out: Output, report: Report, path: Path, results: Sequence[dict[str, Any]], planted: int | None
+    out: Output,
+    report: Report,
+    path: Path,
+    results: Sequence[dict[str, Any]],
+    planted: int | None,
+    cheat: str | None,
 ) -> int:
     """Success is that the record and every honest peer tell the story that was planned."""
+    agreed = all(r["head"] == report.head and r["scores"] == list(report.scores) for r in results)
     if planted is None:
-        agreed = all(
-            r["head"] == report.head and r["scores"] == list(report.scores) for r in results
-        )
         verdict = "agreed" if agreed and report.verdict == "sound" else "differ"
+    elif cheat == _UNPROVABLE:
+        unpaid = [result.unpaid for result in report.results[-1:]] == [planted]
+        verdict = "unpaid" if agreed and unpaid else "missed"
     elif {report.cheater, *(result["cheater"] for result in results)} == {planted}:
         verdict = "caught"
     else:
         verdict = "missed"
-    success = verdict in ("agreed", "caught")
+    success = verdict in ("agreed", "unpaid", "caught")
     if out.as_json:
         extra = {} if planted is None else {"planted": planted}
         out.emit(**result_fields(report, path), **extra, agreed=success)
     else:
         ink = out.ink.naming(report.names)
-        line = ink(
-            f"cli.demo.{verdict}", GOOD if success else BAD, count=len(results), seat=planted
-        )
+        key = f"cheat.{cheat}.end" if verdict == "unpaid" else f"cli.demo.{verdict}"
+        line = ink(key, GOOD if success else BAD, count=len(results), seat=planted)
         out.show(*ending(out, report, path), line)
     return 0 if success else 1
