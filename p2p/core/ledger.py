@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from paizhuo.engine import Event, Outcome
@@ -119,7 +120,8 @@ class PendingHand:
             carry=hand.carry(),
         )
         # Whatever the table had not got to when it stalled.
-        events = hand.events[len(self.dealer.hand.events) :]
+        told = zip(hand.events, self.dealer.hand.events, strict=False)
+        events = hand.events[len(list(takewhile(lambda pair: pair[0] == pair[1], told))) :]
         if unpaid is not None:
             events.append(Event("table.event.unpaid", {"seat": unpaid}))
         if unaudited:

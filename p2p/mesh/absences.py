@@ -42,7 +42,7 @@ class Absences:
         away: dict[bytes, Presence] = {k: p for k, p in presences.items() if p != "here"}
         if referee.over:
             return away
-        away |= {key: "sidelined" for key in self._sidelined("seed-lost") - away.keys()}
+        away |= dict.fromkeys(self._sidelined("seed-lost") - away.keys(), "sidelined")
         # A peer can stay on the line and say nothing, as one that withholds its seed would.
         self._stall = self._since(self._stall, (referee.step, set(away)))
         stalling = set(self._holdouts)

@@ -4,6 +4,7 @@ from typing import get_args
 import pytest
 
 from paizhuo.p2p.status import StepKind
+from support.exodus import FATES, weather_an_exodus
 from support.storm import weather_a_match
 
 
@@ -19,3 +20,10 @@ def test_peers_survive_a_crash_at_every_kind_of_step():
 def test_real_hands_survive_the_storm(game, seed):
     seen = weather_a_match(seed, game)
     assert seen["crash at move"] and seen["crash at shares"]
+
+
+def test_whoever_remains_finishes_and_is_told_no_lie():
+    seen = sum(
+        (weather_an_exodus(seed, "pips") for seed in (0, 7, 9, 25, 26, 31, 33, 36)), Counter()
+    )
+    assert {*FATES, "died in a vote", "ended partial"} <= seen.keys()

@@ -29,7 +29,7 @@ class Exodus(Storm):
     def __init__(self, seed):
         super().__init__(seed)
         self.anchor = None
-        self.gone, self.dishonest = set(), set()
+        self.gone, self.dishonest, self.finished = set(), set(), set()
         self.said = {}
         self.exiled = {}
         self.departures = self.rng.choice([1, 2, 2, 3])
@@ -44,6 +44,12 @@ class Exodus(Storm):
             return True
         return self.rng.random() < 0.2 and super().crashes(machine)
 
+    def carry(self, end, data):
+        sitting = end.machine.peer and end.machine.peer.sitting
+        if sitting and sitting.match.referee.over:
+            self.finished.add(end.machine)
+        super().carry(end, data)
+
     def _restart(self, machine):
         if machine not in self.gone and machine.peer is None:
             super()._restart(machine)
@@ -56,7 +62,7 @@ class Exodus(Storm):
             caller.do(lambda peer: peer.links.unreachable(address, None))
 
     def _watch(self):
-        """Check every screen against what has really happened, and now and then send someone off."""
+        """Check every screen against what has really happened, and at times send someone off."""
         seated = [m for m in self.machines if m.peer and m.peer.sitting]
         for machine in seated:
             machine.do(partial(self._check_screen, machine))
@@ -101,15 +107,15 @@ class Exodus(Storm):
             owner = by_key[seating.owner(player.seat)]
             if player.replaced or owner in self.dishonest:
                 continue
-            ended = owner.finished or (owner.peer and owner.peer.sitting and referee(owner).over)
-            if player.presence in ("left", "away") and not ended:
-                assert player.presence in self.said.get(owner.key, ()), "called gone, falsely"
+            if player.presence in ("left", "away") and owner not in self.finished:
+                assert player.presence in self.said.get(owner.key, ()), (
+                    f"{owner.name} is called {player.presence}: {_whereabouts(self)}"
+                )
             assert not (player.stopping or player.resigned or player.timed_out), "words in a mouth"
         if status.cheater is not None:
             assert by_key[seating.owner(status.cheater)] in self.dishonest, "false blame"
         assert bool(status.left_behind) == (status.role == "player" and not peer.sitting.seats.ours)
         assert not (status.left_behind and (status.asked or status.proposals))
-        machine.finished |= status.over
 
 
 def _cheat(rng):
@@ -127,7 +133,7 @@ def _cheat(rng):
 
 
 def weather_an_exodus(seed, game=None):
-    """Play one match, assert that all who remain finish and are told no lie, and say what befell."""
+    """Play one match, check that all who remain finish and are told no lie, and say what befell."""
     rng, storm = Random(seed), Exodus(seed)
     game = ALL_GAMES[game or rng.choice(["pips"] * 4 + sorted(ALL_GAMES))]
     seats, shape = rng.choice([2, 3, 3, 4, 4]), rng.choice(["mesh", "mesh", "relay"])
@@ -145,8 +151,6 @@ def weather_an_exodus(seed, game=None):
     storm.anchor = players[0]
     if rng.random() < 0.5:
         storm.join(host)
-    for machine in storm.machines:
-        machine.finished = False
 
     def remaining():
         return [m for m in storm.machines if m not in storm.gone | storm.dishonest]
