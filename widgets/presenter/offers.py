@@ -42,14 +42,17 @@ def is_ours(status: Status, proposal: Proposal) -> bool:
 
 def may_go_on(status: Status) -> bool:
     """Whether someone is absent, and the people here have a say in going on."""
-    seated = bool(status.seats) and not set(status.seats) & set(status.absent)
-    return seated and bool(status.absent) and not status.over
+    seated = bool(status.seats) and status.sidelined != "seed-lost"
+    deserted = bool(status.left_behind) and len(status.absent) == len(status.players)
+    return (seated or deserted) and bool(status.absent) and not status.over
 
 
 def absence_offers(status: Status, game: AnyGame) -> list[Offer]:
     """The ways to go on without the absent, or for someone who was absent, the way back."""
     if status.over:
         return []
+    if status.left_behind and may_go_on(status):
+        return [Offer("go-on-without", Event("presenter.offer.end-alone"), "go_on", (False,))]
     if waiting := [s for s in status.left_behind if status.everyone[s].replaced]:
         returning = any(status.everyone[seat].returning for seat in waiting)
         return [
