@@ -1,13 +1,13 @@
 """A TOY log of who paid whom, kept plain, signed, or signed and chained."""
 
+import secrets
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust.toy import digest
+from paizhuo.p2p.crypto.errors import Invalid
+from paizhuo.p2p.crypto.primitives import SigningKey, verify
 
 Guard: TypeAlias = Literal["plain", "signed", "chained"]
 YOU, MEI, BEN = range(3)
@@ -34,7 +34,7 @@ class Ledger:
 
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
-        self._keys = [Ed25519PrivateKey.generate() for _ in (YOU, MEI, BEN)]
+        self._keys = [SigningKey(secrets.token_bytes(32)) for _ in (YOU, MEI, BEN)]
         self.lines: list[Line] = []
         for author, payee, amount in (*_PAYMENTS, (MEI, None, 0)):
             line = Line(author, payee, amount, self._head(len(self.lines)))
@@ -56,8 +56,8 @@ class Ledger:
         for index, line in enumerate(self.lines):
             if self.guard != "plain":
                 try:
-                    self._keys[line.author].public_key().verify(line.signature, line.text.encode())
-                except InvalidSignature:
+                    verify(self._keys[line.author].public, line.text.encode(), line.signature)
+                except Invalid:
                     raise Problem("lab.log.bad-signature", line=index + 1) from None
             if line.follows != self._head(index):
                 raise Problem("lab.log.broken", line=index + 1)

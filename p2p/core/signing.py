@@ -4,23 +4,18 @@ import json
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import PROTOCOL, Charter, Strict
 from paizhuo.p2p.core.errors import Garbage
+from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.hashing import h
+from paizhuo.p2p.crypto.primitives import SigningKey, verify
 
 T = TypeVar("T")
 Label = Literal["charter", "message", "note"]
 Payload = Annotated[str, msgspec.Meta(max_length=limits.PAYLOAD)]
 Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
-
-_FIELD = 2**255 - 19
-_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
-_SMALL_ORDER = {0, 1, _FIELD - 1, _ORDER_8, _FIELD - _ORDER_8}
-"""The y coordinates of the eight points of Ed25519 whose order divides 8."""
 
 
 def decode(decoder: msgspec.json.Decoder[T], data: bytes | str) -> T:
@@ -54,20 +49,19 @@ class Signer:
     """One peer's key at one table."""
 
     def __init__(self, secret: bytes) -> None:
-        self._private = Ed25519PrivateKey.from_private_bytes(secret)
-        self.key = self._private.public_key().public_bytes_raw()
+        self._private = SigningKey(secret)
+        self.key = self._private.public
 
     def sign(self, label: Label, payload: str) -> bytes:
         return self._private.sign(_labelled(label, payload))
 
 
 def check_signature(key: bytes, label: Label, payload: str, signature: bytes) -> None:
-    # OpenSSL takes such a key, but anyone can sign for it, so its owner could disown evidence.
-    if int.from_bytes(key, "little") % 2**255 % _FIELD in _SMALL_ORDER:
-        raise Garbage("a key of small order")
     try:
-        Ed25519PublicKey.from_public_bytes(key).verify(signature, _labelled(label, payload))
-    except InvalidSignature:
+        verify(key, _labelled(label, payload), signature)
+    except Invalid as error:
+        if error.check == "signing-key":
+            raise Garbage("a key of small order, or out of range") from None
         raise Garbage(f"bad signature on a {label}") from None
 
 

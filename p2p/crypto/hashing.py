@@ -6,11 +6,9 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from cryptography.hazmat.primitives.hashes import SHA512
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
-
 from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.group import Point, Q
+from paizhuo.p2p.crypto.primitives import hkdf
 
 # Every hash starts with this, so it is the version of every format in this package.
 _DOMAIN = "paizhuo/1"
@@ -63,7 +61,7 @@ def hs(*items: Item) -> int:
 
 
 def _derive(seed: bytes, size: int, *info: Item) -> bytes:
-    return HKDF(SHA512(), size, None, _join(info)).derive(seed)
+    return hkdf("sha512", seed, size, _join(info))
 
 
 def secret(seed: bytes, t: bytes, name: str, index: int = 0) -> int:

@@ -17,7 +17,7 @@ from paizhuo.engine.four_colours.cards import DECK
 from paizhuo.engine.requests import Face
 from paizhuo.p2p.core.deck import Deck, Place, Secrets
 from paizhuo.p2p.core.steps import KeyStep, SharesStep, ShuffleStep, Step
-from paizhuo.p2p.crypto import group
+from paizhuo.p2p.crypto.primitives import native
 from paizhuo.p2p.crypto.shuffle import Card
 
 DEALT = 81
@@ -69,7 +69,7 @@ def multiplications(work: Callable[[], object]) -> dict[str, int]:
 
             return counted if name in (PUBLIC, SECRET, BASE) else getattr(lib, name)
 
-    with patch.object(group, "lib", Counting()):
+    with patch.object(native, "lib", Counting()):
         work()
     return {name: calls[name] for name in (PUBLIC, SECRET, BASE)}
 

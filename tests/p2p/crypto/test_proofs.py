@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paizhuo.p2p.crypto import group
 from paizhuo.p2p.crypto.group import IDENTITY, G, Q, mul, total
 from paizhuo.p2p.crypto.hashing import face_point
 from paizhuo.p2p.crypto.keys import key_secret, prove_key, verify_key
+from paizhuo.p2p.crypto.primitives import native
 from paizhuo.p2p.crypto.shares import prove_shares, verify_shares
 from paizhuo.p2p.crypto.shuffle import (
     Mix,
@@ -102,7 +102,7 @@ def test_two_statements_in_one_step_never_share_a_nonce():
 
 
 def test_a_shuffle_makes_the_same_constant_time_calls_whatever_its_order(monkeypatch):
-    pile, lib, runs = public_pile("abcdefg", KEY), group.lib, {}
+    pile, lib, runs = public_pile("abcdefg", KEY), native.lib, {}
     shuffled(SEED, CTX, KEY, pile)  # The generators are found once.
 
     class Watched:
@@ -113,7 +113,7 @@ def test_a_shuffle_makes_the_same_constant_time_calls_whatever_its_order(monkeyp
 
             return call if name.startswith("secp256k1_") else getattr(lib, name)
 
-    monkeypatch.setattr(group, "lib", Watched())
+    monkeypatch.setattr(native, "lib", Watched())
     for seed in (b"a" * 32, b"b" * 32, b"c" * 32):
         calls = []
         mixed = mix(seed, CTX, KEY, pile)
