@@ -16,8 +16,8 @@ from filelock import FileLock
 from msgspec import Meta, Struct, field
 
 from paizhuo.engine import Problem
-from paizhuo.p2p import durable
-from paizhuo.p2p.home import home
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
 
 FORMAT = "paizhuo-progress"
 VERSION = 1

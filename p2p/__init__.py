@@ -8,10 +8,10 @@ if TYPE_CHECKING:
     from paizhuo.p2p.core.errors import TableError
     from paizhuo.p2p.net.discovery import find_tables
     from paizhuo.p2p.plugins import load_game
-    from paizhuo.p2p.record import verify
     from paizhuo.p2p.sandbox import Sandbox
-    from paizhuo.p2p.saved import saved_tables
     from paizhuo.p2p.status import Status
+    from paizhuo.p2p.storage.record import verify
+    from paizhuo.p2p.storage.saved import saved_tables
     from paizhuo.p2p.table import Table
 
 __all__ = [
@@ -34,8 +34,8 @@ _HOMES = {
     "TableError": "core.errors",
     "find_tables": "net.discovery",
     "load_game": "plugins",
-    "saved_tables": "saved",
-    "verify": "record",
+    "saved_tables": "storage.saved",
+    "verify": "storage.record",
 }
 
 

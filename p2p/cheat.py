@@ -41,7 +41,7 @@ class Leaver(Cheat):
         return False
 
 
-class Mouthpiece:
+class CheatAdapter:
     """Passes a seat's honest choices and bodies through a cheat."""
 
     def __init__(self, cheat: Cheat) -> None:

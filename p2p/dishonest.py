@@ -3,20 +3,20 @@
 from functools import partial
 from typing import Any, Self, Unpack
 
-from paizhuo.p2p.cheat import Cheat, Leaver, Mouthpiece
+from paizhuo.p2p.cheat import Cheat, CheatAdapter, Leaver
 from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.messages import Entry
 from paizhuo.p2p.core.signing import Chartered, payload_of
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.table import Options, Table
 
 
-class CheatingSitting(Sitting):
+class CheatingSession(MatchSession):
     def __init__(self, cheat: Cheat, *parts: Any) -> None:
         super().__init__(*parts)
         self._leaver = cheat if isinstance(cheat, Leaver) else Leaver()
-        self._mouthpiece = Mouthpiece(cheat)
+        self._adapter = CheatAdapter(cheat)
         self._silent_at: object = None
 
     @property
@@ -35,7 +35,7 @@ class CheatingSitting(Sitting):
             return
         if self._leaver.deserts(turn):
             self.links.broadcast(self.lone_successor(self.match.referee.log.step - 1))
-        bodies = self._mouthpiece.say(turn, choice)
+        bodies = self._adapter.say(turn, choice)
         if not bodies:
             self._silent_at = turn.step, len(turn.heard)
             return
@@ -73,4 +73,4 @@ class CheatingTable(Table):
         cheat: Cheat | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        return cls._join(code, name, at, watch, options, partial(CheatingSitting, cheat or Cheat()))
+        return cls._join(code, name, at, watch, options, partial(CheatingSession, cheat or Cheat()))

@@ -8,7 +8,7 @@ from typing import Any
 
 from paizhuo.engine import Bot, View
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p.cheat import Cheat, Mouthpiece
+from paizhuo.p2p.cheat import Cheat, CheatAdapter
 from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, clean_name, draw_up
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
@@ -18,8 +18,8 @@ from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of
 from paizhuo.p2p.core.steps import NextStep
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.plugins import load_game
-from paizhuo.p2p.record import write_record
 from paizhuo.p2p.status import Standing, StepInfo, Told
+from paizhuo.p2p.storage.record import write_record
 
 
 class _Party:
@@ -30,7 +30,7 @@ class _Party:
         self.signer = signer
         self.match = match
         self.bot = bot
-        self.mouthpiece = Mouthpiece(cheat)
+        self.adapter = CheatAdapter(cheat)
         self.secrets: dict[int, Secrets] = {}
 
     def speak(self) -> list[Signed]:
@@ -41,7 +41,7 @@ class _Party:
         if view := turn.view:
             # A seat that has lied about its hand may be left with no legal move.
             choice = self.bot(view, turn.rng("bot")) if view.moves else turn.default
-        bodies = self.mouthpiece.say(turn, choice)
+        bodies = self.adapter.say(turn, choice)
         return [Entry.sign(self.signer, referee.message(self.seat, body)).signed for body in bodies]
 
     def hear(self, signed: Signed) -> None:

@@ -16,19 +16,19 @@ from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import clean_name, draw_up, game_of
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.signing import Signer
-from paizhuo.p2p.home import home
-from paizhuo.p2p.journal import Profile, Sitter
 from paizhuo.p2p.mesh.code import new_digits, new_number, read_code
+from paizhuo.p2p.mesh.journal import Participant, Profile
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.seats import Conduct, bot_sitter
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.seats import PlayOptions, bot_participant
+from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import LOOPBACK, listen_address
 from paizhuo.p2p.net.joining import enter, where_to_call
 from paizhuo.p2p.net.peer_thread import PeerThread
 from paizhuo.p2p.plugins import KNOWN_GAMES, load_game
-from paizhuo.p2p.saved import HeldJournal, Saved
 from paizhuo.p2p.status import Status
+from paizhuo.p2p.storage.home import home
+from paizhuo.p2p.storage.saved import HeldJournal, Saved
 
 
 class Options(TypedDict, total=False):
@@ -61,10 +61,10 @@ class Table:
         held: HeldJournal,
         options: Options,
         bots: dict[str, Bot] | None = None,
-        sitting: Callable[..., Sitting] = Sitting,
+        make_session: Callable[..., MatchSession] = MatchSession,
     ) -> None:
         self._games = options.get("games", KNOWN_GAMES)
-        self._conduct = Conduct(
+        self._play_options = PlayOptions(
             auto=options.get("auto"),
             pace=options.get("pace", 0),
             patience=options.get("patience"),
@@ -75,8 +75,8 @@ class Table:
             listen=_listen(options, held.journal.profile.lan),
             port=options.get("port"),
             games=self._games,
-            conduct=self._conduct,
-            sitting=sitting,
+            play_options=self._play_options,
+            make_session=make_session,
         )
         self._open.add(self)
 
@@ -119,9 +119,9 @@ class Table:
             options["auto"] = game.bot(auto)
         options["games"] = ChainMap({game.name: game}, options.get("games", KNOWN_GAMES))  # type: ignore[arg-type]
         own: dict[str, Bot] = {}
-        sitters = [] if name is None else [Sitter(clean_name(name))]
+        participants = [] if name is None else [Participant(clean_name(name))]
         for bot in bots:
-            sitters.append(bot_sitter(game, bot, sitters, own))
+            participants.append(bot_participant(game, bot, participants, own))
         taken = {table._thread.held.journal.profile.number for table in list(cls._open)}
         if options.get("lan", True):
             taken |= discovery.numbers_in_use(_listen(options))
@@ -133,7 +133,7 @@ class Table:
             code=new_digits(),
             host=Signer(secret).key,
             terms=terms,
-            sitters=tuple(sitters),
+            participants=tuple(participants),
             agreed=bool(auto),
             classroom=classroom,
             accept=options.get("accept", True),
@@ -151,7 +151,7 @@ class Table:
         **options: Unpack[Options],
     ) -> Self:
         """Take a seat, or `watch`. Without an address, the table is looked for on the LAN."""
-        return cls._join(code, name, at, watch, options, Sitting)
+        return cls._join(code, name, at, watch, options, MatchSession)
 
     @classmethod
     def _join(
@@ -161,7 +161,7 @@ class Table:
         at: str | None,
         watch: bool,
         options: Options,
-        sitting: Callable[..., Sitting],
+        make_session: Callable[..., MatchSession],
     ) -> Self:
         _check(options)
         number, digits = read_code(code)
@@ -170,11 +170,11 @@ class Table:
             role="watcher" if watch else "player",
             number=number,
             code=digits,
-            sitters=() if watch else (Sitter(clean_name(name or "")),),
+            participants=() if watch else (Participant(clean_name(name or "")),),
             accept=options.get("accept", True) and not watch,
         )
         addresses = where_to_call(number, at, _listen(options))
-        table = cls._create(profile, options, None, sitting)
+        table = cls._create(profile, options, None, make_session)
         try:
             enter(table._thread, addresses)
             if isinstance(auto := options.get("auto"), str):
@@ -248,7 +248,7 @@ class Table:
 
     def messages(self, step: int) -> list[dict[str, Any]]:
         """The signed messages of a step, as plain data."""
-        return self._thread.call(lambda peer: _sitting(peer).match.messages(step))
+        return self._thread.call(lambda peer: _session(peer).match.messages(step))
 
     # In the lobby.
 
@@ -257,14 +257,16 @@ class Table:
         self._thread.call(Peer.agree)
 
     def add_bot(self, bot: str | Bot = "easy") -> None:
-        game, own = self.game, self._conduct.bots
+        game, own = self.game, self._play_options.bots
         self._thread.call(
-            lambda peer: peer.add(bot_sitter(game, bot, peer.journal.profile.sitters, own))
+            lambda peer: peer.add(
+                bot_participant(game, bot, peer.journal.profile.participants, own)
+            )
         )
 
     def add_player(self, name: str) -> None:
         """Seat another person at this peer."""
-        self._thread.call(lambda peer: peer.add(Sitter(clean_name(name))))
+        self._thread.call(lambda peer: peer.add(Participant(clean_name(name))))
 
     def turn_away(self, seat: int) -> None:
         """Free a seat: one that this peer added, or as the host, anyone's."""
@@ -276,10 +278,10 @@ class Table:
         """Move, or raise and change nothing. Given a `step`, refuse to move at any other."""
 
         def act(peer: Peer) -> None:
-            sitting = _seated(peer)
-            if step not in (None, sitting.match.referee.log.step):
+            session = _seated(peer)
+            if step not in (None, session.match.referee.log.step):
                 raise TableError("table.error.too-late")
-            sitting.seats.act(seat, move)
+            session.seats.act(seat, move)
 
         self._thread.call(act)
 
@@ -300,18 +302,18 @@ class Table:
 
         If that gives up a hand, the absent pay the game's `forfeit`, unless it is waived.
         """
-        self._thread.call(lambda peer: _sitting(peer).go_on(bots, forfeit))
+        self._thread.call(lambda peer: _session(peer).go_on(bots, forfeit))
 
     def keep_waiting(self) -> None:
         self._thread.call(lambda peer: _seated(peer).vote.keep_waiting())
 
     def take_seat_back(self) -> None:
         """After the others have gone on with a bot in our seat, play again from the next hand."""
-        self._thread.call(lambda peer: _sitting(peer).ask_for_seat(True))
+        self._thread.call(lambda peer: _session(peer).ask_for_seat(True))
 
     def keep_watching(self) -> None:
         """Take back `take_seat_back`."""
-        self._thread.call(lambda peer: _sitting(peer).ask_for_seat(False))
+        self._thread.call(lambda peer: _session(peer).ask_for_seat(False))
 
     # Going.
 
@@ -346,13 +348,13 @@ def _listen(options: Options, lan: bool = True) -> str:
     return listen_address(options.get("listen")) if lan and options.get("lan", True) else LOOPBACK
 
 
-def _sitting(peer: Peer) -> Sitting:
-    if peer.sitting is None:
+def _session(peer: Peer) -> MatchSession:
+    if peer.session is None:
         raise TableError("table.error.not-started")
-    return peer.sitting
+    return peer.session
 
 
-def _seated(peer: Peer) -> Sitting:
-    if not _sitting(peer).seats.ours:
+def _seated(peer: Peer) -> MatchSession:
+    if not _session(peer).seats.ours:
         raise TableError("table.error.no-seat")
-    return _sitting(peer)
+    return _session(peer)

@@ -15,8 +15,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from paizhuo.engine import Problem
-from paizhuo.p2p.home import home
 from paizhuo.p2p.net.addresses import LOOPBACK
+from paizhuo.p2p.storage.home import home
 from paizhuo.widgets.redirect import in_browser
 from paizhuo.widgets.words import Words, default_language
 

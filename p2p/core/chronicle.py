@@ -11,7 +11,7 @@ from paizhuo.p2p.core.dealer import Dealer
 from paizhuo.p2p.core.ledger import Entered
 from paizhuo.p2p.core.seating import Seating
 from paizhuo.p2p.core.steps import Step
-from paizhuo.p2p.status import Proofs, StepInfo, Told
+from paizhuo.p2p.core.summary import Proofs, StepInfo, Told
 
 OnHand: TypeAlias = Callable[[int, tuple[str, ...], History[Any, Any]], None]
 

@@ -12,7 +12,7 @@ from paizhuo.engine.history import History, Playthrough
 from paizhuo.p2p.core.dealer import Dealer
 from paizhuo.p2p.core.game_steps import Audit
 from paizhuo.p2p.core.seating import Seating
-from paizhuo.p2p.status import Handover, HandResult
+from paizhuo.p2p.core.summary import Handover, HandResult
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from paizhuo.p2p.core.signing import Signed
 from paizhuo.p2p.crypto.hashing import h
 
 
-class Shelf(Protocol):
+class MessageStore(Protocol):
     """Where a table's messages are kept, under the step during which they were taken."""
 
     def add(self, step: int, messages: Sequence[Signed]) -> None: ...
@@ -17,7 +17,7 @@ class Shelf(Protocol):
     def read(self, step: int) -> Sequence[Signed]: ...
 
 
-class MemoryShelf:
+class MemoryMessageStore:
     def __init__(self) -> None:
         self._steps: defaultdict[int, list[Signed]] = defaultdict(list)
 
@@ -31,10 +31,10 @@ class MemoryShelf:
 class Log:
     """Only hashes of the past stay in memory, so a long match does not grow it."""
 
-    def __init__(self, table: bytes, shelf: Shelf) -> None:
+    def __init__(self, table: bytes, store: MessageStore) -> None:
         self.step = 0
         self.head = table
-        self.shelf = shelf
+        self.store = store
         self._heads = bytearray(table)
         self._taken: dict[int, Signed] = {}
         self._last: dict[int, Signed] = {}
@@ -57,7 +57,7 @@ class Log:
             return held.signed if held else taken
         if step == self.step - 1:
             return self._last.get(seat)
-        return next((s for s in self.shelf.read(step) if Entry.read(s).message.seat == seat), None)
+        return next((s for s in self.store.read(step) if Entry.read(s).message.seat == seat), None)
 
     def mark(self) -> None:
         """Remember how far the log goes now."""
@@ -66,18 +66,18 @@ class Log:
     def messages(self, *, to_mark: bool = False) -> Iterator[Signed]:
         last, count = self._mark if to_mark else (self.step, None)
         for step in range(last):
-            yield from self.shelf.read(step)
-        yield from self.shelf.read(last)[:count]
+            yield from self.store.read(step)
+        yield from self.store.read(last)[:count]
 
     def hold(self, entry: Entry) -> None:
         self._held.setdefault(entry.message.step, {})[entry.message.seat] = entry
 
     def take(self) -> Entry | None:
-        """Shelve and return a held message that follows our head, if there is one."""
+        """Store and return a held message that follows our head, if there is one."""
         held = self._held.get(self.step, {})
         for seat, entry in held.items():
             if entry.message.head == self.head:
-                self.shelf.add(self.step, [entry.signed])
+                self.store.add(self.step, [entry.signed])
                 self._taken[seat] = entry.signed
                 return held.pop(seat)
         return None

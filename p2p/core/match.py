@@ -13,14 +13,14 @@ from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.ledger import Ledger, PendingHand
-from paizhuo.p2p.core.log import MemoryShelf, Shelf
+from paizhuo.p2p.core.log import MemoryMessageStore, MessageStore
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt, Referee
 from paizhuo.p2p.core.seating import Seating
 from paizhuo.p2p.core.signing import Chartered, Signed, check_signature, payload_of, table_id
 from paizhuo.p2p.core.standing import standing_of
 from paizhuo.p2p.core.succession import Successor
-from paizhuo.p2p.status import Standing
+from paizhuo.p2p.core.summary import Standing
 
 
 class Match:
@@ -30,7 +30,7 @@ class Match:
         self,
         chartered: Chartered,
         games: Mapping[str, AnyGame],
-        shelves: Callable[[bytes], Shelf] = lambda table: MemoryShelf(),
+        store_for: Callable[[bytes], MessageStore] = lambda table: MemoryMessageStore(),
         on_hand: OnHand | None = None,
     ) -> None:
         """Raises `Garbage` unless this is a whole first charter, and `TableError` for its game."""
@@ -42,7 +42,7 @@ class Match:
         self.tables: list[Referee] = []
         self.desertion: Desertion | None = None
         """The proof, if the match ended because someone played on at a table that they had left."""
-        self._shelves = shelves
+        self._store_for = store_for
         self._known: dict[bytes, Referee] = {}
         """Every table that has been followed, even if a rival has since taken its place."""
         self._departures: dict[tuple[bytes, bytes], tuple[int, Chartered]] = {}
@@ -149,8 +149,8 @@ class Match:
         self.chronicle.seat(seating)
         table = table_id(chartered.payload)
         if table not in self._known:
-            shelf = self._shelves(table)
-            self._known[table] = Referee(chartered, seating, self.game, shelf, ledger, pending)
+            store = self._store_for(table)
+            self._known[table] = Referee(chartered, seating, self.game, store, ledger, pending)
         self.tables.append(self._known[table])
         self.referee.chronicle = self.chronicle
 
@@ -175,7 +175,7 @@ class Match:
             yield self.desertion
 
     def messages(self, step: int) -> list[dict[str, Any]]:
-        return [signed.plain() for signed in self.referee.log.shelf.read(step)]
+        return [signed.plain() for signed in self.referee.log.store.read(step)]
 
     def view(self, me: Secrets | None) -> View[Any] | None:
         """The hand on view, given a seat's secrets for that hand, or as a spectator sees it."""

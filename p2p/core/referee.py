@@ -17,15 +17,15 @@ from paizhuo.p2p.core.deck import Place
 from paizhuo.p2p.core.errors import Garbage, Misconduct
 from paizhuo.p2p.core.game_steps import LateRevealStep
 from paizhuo.p2p.core.ledger import Ledger, PendingHand
-from paizhuo.p2p.core.log import Log, Shelf
+from paizhuo.p2p.core.log import Log, MessageStore
 from paizhuo.p2p.core.messages import Body, Desertion, Entry, Message
 from paizhuo.p2p.core.period import Period, Revealing
 from paizhuo.p2p.core.seating import Seating
 from paizhuo.p2p.core.signing import Chartered, Signed, check_signature, table_id
 from paizhuo.p2p.core.steps import EndStep, NextStep, Script, Step
+from paizhuo.p2p.core.summary import Conviction, StepInfo
 from paizhuo.p2p.crypto.errors import Invalid
 from paizhuo.p2p.crypto.hashing import h
-from paizhuo.p2p.status import Conviction, StepInfo
 
 
 class Receipt(Enum):
@@ -44,7 +44,7 @@ class Referee:
         chartered: Chartered,
         seating: Seating,
         game: AnyGame,
-        shelf: Shelf,
+        store: MessageStore,
         ledger: Ledger,
         pending: PendingHand | None,
     ) -> None:
@@ -56,7 +56,7 @@ class Referee:
         self.settings = game.recorded_settings(self.charter.terms.rules)
         self.chronicle = Chronicle()
         self.table = table_id(chartered.payload)
-        self.log = Log(self.table, shelf)
+        self.log = Log(self.table, store)
         self.ledger = ledger
         self.periods = deque([Period(0, ledger, pending)], maxlen=3)
         """The latest few. No honest successor starts further back."""
@@ -194,7 +194,7 @@ class Referee:
         self.chronicle.follow(self.hand, self.dealer)
 
     def _convict_of(self, message: Message, code: str, evidence: Sequence[Signed]) -> None:
-        self.log.shelf.add(self.log.step, evidence)
+        self.log.store.add(self.log.step, evidence)
         self._convict(message.seat, Misconduct(code, step=message.step), evidence)
 
     def convict_deserter(self, key: bytes, desertion: Desertion, step: int) -> None:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from paizhuo.p2p.core.referee import Referee
 from paizhuo.p2p.core.seal import seal_of
-from paizhuo.p2p.status import Player, Standing, Verdict
+from paizhuo.p2p.core.summary import Player, Standing, Verdict
 
 
 def standing_of(referee: Referee) -> Standing:

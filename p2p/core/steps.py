@@ -13,12 +13,12 @@ from paizhuo.engine.requests import Slot
 from paizhuo.p2p.core import messages as m
 from paizhuo.p2p.core.deck import Deck, Place, Secrets
 from paizhuo.p2p.core.errors import Misconduct
+from paizhuo.p2p.core.summary import StepKind
 from paizhuo.p2p.crypto.group import Point
 from paizhuo.p2p.crypto.hashing import h, secret_bytes
 from paizhuo.p2p.crypto.keys import prove_key, verify_key
 from paizhuo.p2p.crypto.shares import verify_shares
 from paizhuo.p2p.crypto.shuffle import Card, encode_cards, mix, prove_shuffle, verify_shuffle
-from paizhuo.p2p.status import StepKind
 
 
 @dataclass(repr=False, eq=False)

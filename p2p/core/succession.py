@@ -11,7 +11,7 @@ from paizhuo.p2p.core.ledger import Entered, Ledger, PendingHand
 from paizhuo.p2p.core.period import Period
 from paizhuo.p2p.core.referee import Referee
 from paizhuo.p2p.core.seating import Seating
-from paizhuo.p2p.status import Handover
+from paizhuo.p2p.core.summary import Handover
 
 Ignored = tuple[tuple[Literal["seed", "last-move"], str], ...]
 

@@ -10,7 +10,7 @@ from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.messages import Body
 from paizhuo.p2p.core.steps import Step
-from paizhuo.p2p.status import StepKind
+from paizhuo.p2p.core.summary import StepKind
 
 
 @dataclass(frozen=True, repr=False)

@@ -56,13 +56,13 @@ def _messages(referee: Referee, theirs: Have) -> Generator[Signed, None, bool]:
     if theirs.step <= log.step and theirs.head != log.head_before(theirs.step):
         # Someone has told us different things. Our side of it is the other half of the proof.
         for step in range(max(0, theirs.step - FORK_STEPS), theirs.step):
-            yield from log.shelf.read(step)
+            yield from log.store.read(step)
         return True
     size = 0
     for step in range(theirs.step, log.step + 1):
         if size > BATCH_BYTES:
             return False
-        for signed in log.shelf.read(step):
+        for signed in log.store.read(step):
             if step > theirs.step or Entry.read(signed).message.seat not in theirs.heard:
                 size += len(signed.payload)
                 yield signed

@@ -8,8 +8,8 @@ from collections.abc import Collection
 from paizhuo.engine.game import tidy
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.journal import Journal
 from paizhuo.p2p.mesh.frames import Code, Guessed
+from paizhuo.p2p.mesh.journal import Journal
 
 NUMBERS = range(10, 100)
 
@@ -35,7 +35,7 @@ def read_code(text: str) -> tuple[int, str]:
     return int(plain[:2]), plain[2:]
 
 
-class Doorkeeper:
+class GuessLimiter:
     """Counts tries at the code for the whole table. A try counts from when it starts."""
 
     def __init__(self, journal: Journal, hosting: bool) -> None:

@@ -9,9 +9,10 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Seat, Strict, Terms
 from paizhuo.p2p.core.messages import Desertion
 from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
-from paizhuo.p2p.journal import Sitter
+from paizhuo.p2p.mesh.journal import Participant
 
 Seats = Annotated[tuple[Count, ...], Meta(max_length=limits.SEATS)]
+_Participants = Annotated[tuple[Participant, ...], Meta(min_length=1, max_length=limits.SEATS)]
 Reason: TypeAlias = Literal["version", "code", "busy", "not-host", "full", "turned-away", "closed"]
 
 
@@ -60,7 +61,7 @@ class Guessed(_Frame, frozen=True, tag="guessed"):
 
 
 class Sit(_Frame, frozen=True, tag="sit"):
-    sitters: Annotated[tuple[Sitter, ...], Meta(min_length=1, max_length=limits.SEATS)]
+    participants: _Participants = msgspec.field(name="sitters")
     agreed: bool
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Entry, Message
+from paizhuo.p2p.mesh.links import Links
 from paizhuo.p2p.mesh.presence import Roster
-from paizhuo.p2p.mesh.switchboard import Switchboard
 
 SPARE_SECONDS = 0.25
 
@@ -26,7 +26,7 @@ class Gossip:
     """
 
     def __init__(
-        self, links: Switchboard, match: Match, roster: Roster, now: Callable[[], float]
+        self, links: Links, match: Match, roster: Roster, now: Callable[[], float]
     ) -> None:
         self._links = links
         self._match = match

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, Terms, game_of
 from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of, table_id
-from paizhuo.p2p.journal import Journal
 from paizhuo.p2p.mesh.frames import Draft, Frame, Sign, Sit
-from paizhuo.p2p.mesh.switchboard import Switchboard
+from paizhuo.p2p.mesh.journal import Journal
+from paizhuo.p2p.mesh.links import Links
 
 
 def _charter(draft: Draft) -> Charter | None:
@@ -18,9 +18,12 @@ def _charter(draft: Draft) -> Charter | None:
 
 
 class HostLobby:
-    """Lives on its links: whoever drops out frees their seats, and sits again on redialling."""
+    """The host's seat list before play.
 
-    def __init__(self, signer: Signer, journal: Journal, links: Switchboard, terms: Terms) -> None:
+    A guest who disconnects loses their seats, and asks again on reconnecting.
+    """
+
+    def __init__(self, signer: Signer, journal: Journal, links: Links, terms: Terms) -> None:
         self.draft = Draft(journal.entropy(32), terms, (), ())
         self.chartered: Chartered | None = None
         self._signer = signer
@@ -31,10 +34,10 @@ class HostLobby:
         self.changed()
 
     def changed(self) -> None:
-        """Our own sitters, or our agreement, have changed."""
+        """Our own participants, or our agreement, have changed."""
         profile = self._journal.profile
-        if profile.sitters:
-            self._sit(self._signer.key, Sit(profile.sitters, profile.agreed))
+        if profile.participants:
+            self._sit(self._signer.key, Sit(profile.participants, profile.agreed))
 
     def admitted(self, key: bytes) -> None:
         self._links.send(key, self.draft)
@@ -58,14 +61,14 @@ class HostLobby:
     def _sit(self, key: bytes, sit: Sit) -> None:
         room = self.draft.terms.seats - sum(seat.key != key for seat in self.draft.seats)
         if room:
-            self._members[key] = Sit(sit.sitters[:room], sit.agreed)
+            self._members[key] = Sit(sit.participants[:room], sit.agreed)
             self._redraft()
         else:
             self._links.send_away(key, "full")
 
     def _redraft(self) -> None:
         members = self._members.items()
-        seats = tuple(Seat(s.name, key, s.bot) for key, sit in members for s in sit.sitters)
+        seats = tuple(Seat(s.name, key, s.bot) for key, sit in members for s in sit.participants)
         agreed = tuple(key for key, sit in members if sit.agreed)
         draft = Draft(self.draft.nonce, self.draft.terms, seats, agreed)
         if draft != self.draft:
@@ -94,7 +97,7 @@ class GuestLobby:
         self,
         signer: Signer,
         journal: Journal,
-        links: Switchboard,
+        links: Links,
         games: Mapping[str, AnyGame],
         agreeable: bool,
     ) -> None:
@@ -107,8 +110,8 @@ class GuestLobby:
 
     def changed(self) -> None:
         profile = self._journal.profile
-        if profile.host and profile.sitters:
-            self._links.send(profile.host, Sit(profile.sitters, profile.agreed))
+        if profile.host and profile.participants:
+            self._links.send(profile.host, Sit(profile.participants, profile.agreed))
 
     def admitted(self, key: bytes) -> None:
         self.changed()
@@ -126,11 +129,14 @@ class GuestLobby:
             journal.update(terms=frame.terms, agreed=self._agreeable)
             self.changed()
         asked = [
-            Seat(sitter.name, self._signer.key, sitter.bot) for sitter in journal.profile.sitters
+            Seat(participant.name, self._signer.key, participant.bot)
+            for participant in journal.profile.participants
         ]
         ours = [seat for seat in frame.seats if seat.key == self._signer.key]
         if ours and ours == asked[: len(ours)] and len(frame.seats) == frame.terms.seats:
-            journal.update(sitters=journal.profile.sitters[: len(ours)])  # No room for the rest.
+            journal.update(
+                participants=journal.profile.participants[: len(ours)]
+            )  # No room for the rest.
             charter = _charter(frame)
             if charter and journal.profile.agreed and not any(seat.score for seat in frame.seats):
                 self._links.send(key, _sign(self._signer, charter))

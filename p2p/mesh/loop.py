@@ -115,7 +115,7 @@ class PeerLoop:
         self._forget |= forget
         if self._closing_since is None:
             self._closing_since = self._scheduler.now()
-        self.handle(lambda peer: peer.leave(self._forget) if peer.sitting else None)
+        self.handle(lambda peer: peer.leave(self._forget) if peer.session else None)
 
     def _advance(self, event: Callable[[Peer], object], *, report: bool) -> None:
         if self.status.closed:
@@ -152,10 +152,10 @@ class PeerLoop:
             self.handle(lambda peer: None)
 
     def _idle_seconds(self) -> float:
-        sitting, now = self.peer.sitting, self._scheduler.now()
+        session, now = self.peer.session, self._scheduler.now()
         wakes = [self._reported_at + REPORT_SECONDS if self._unreported else now + CHORE_SECONDS]
-        if sitting and sitting.may_speak and (wake := sitting.seats.wake):
-            wakes.append(wake)
+        if session and session.may_speak and (due := session.seats.next_due):
+            wakes.append(due)
         return max(0, min(wakes) - now)
 
     def _check_store(self) -> None:
@@ -168,15 +168,15 @@ class PeerLoop:
     def _report_is_due(self) -> bool:
         if self._scheduler.now() >= self._reported_at + REPORT_SECONDS:
             return True
-        sitting = self.peer.sitting
-        return bool(sitting and not self.status.asked and sitting.may_speak and sitting.seats.asked)
+        session = self.peer.session
+        return bool(session and not self.status.asked and session.may_speak and session.seats.asked)
 
     def _report(self) -> None:
         now, self._unreported = self._scheduler.now(), False
         epoch = self._scheduler.wall_time() - now
         if abs(epoch - self._epoch) > 1:  # The machine has slept, or its clock was set.
             self._epoch = epoch
-        if self.peer.sitting and self.peer.sitting.match.referee.over:
+        if self.peer.session and self.peer.session.match.referee.over:
             self._save_record()
         status = status_of(self.peer, self._epoch, self._record)
         if status != self.status:
@@ -184,9 +184,9 @@ class PeerLoop:
             self._publish(status)
 
     def _save_record(self) -> None:
-        if self.peer.sitting is None:
+        if self.peer.session is None:
             return
-        match = self.peer.sitting.match
+        match = self.peer.session.match
         state = match.referee.log.head, len(match.referee.heard), match.referee.conviction
         if state != self._recorded:
             self._record, self._recorded = self._store.save_record(match), state
@@ -194,13 +194,13 @@ class PeerLoop:
     def _may_close(self) -> bool:
         if self._closing_since is None:
             return False
-        sitting = self.peer.sitting
+        session = self.peer.session
         waited = self._scheduler.now() - self._closing_since
-        if sitting is None:
+        if session is None:
             return True
-        if sitting.match.referee.over:
-            return sitting.settled or waited > LINGER_SECONDS
-        untold = self._forget and sitting.is_player and not self.peer.connected
+        if session.match.referee.over:
+            return session.settled or waited > LINGER_SECONDS
+        untold = self._forget and session.is_player and not self.peer.connected
         return not untold or waited > FAREWELL_SECONDS
 
     def _finish(self, error: Problem | None) -> None:
@@ -212,7 +212,7 @@ class PeerLoop:
         # Without a charter there is nothing to come back to, unless this is only an interruption.
         interrupted = error is not None and not error.code.startswith("table.refused")
         kept = interrupted or self.peer.journal.profile.classroom is not None
-        empty = self.peer.sitting is None and not kept
+        empty = self.peer.session is None and not kept
         finished = self.status.over and self._record is not None
         with suppress(OSError):  # A journal that cannot be deleted just stays on offer.
             self._store.release(delete=self._forget or empty or finished)

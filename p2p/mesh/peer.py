@@ -8,13 +8,13 @@ from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter
-from paizhuo.p2p.journal import Contact, Journal, JournalShelf, Sitter
 from paizhuo.p2p.mesh import catchup
 from paizhuo.p2p.mesh.frames import Draft, Frame, Have
+from paizhuo.p2p.mesh.journal import Contact, Journal, JournalMessageStore, Participant
+from paizhuo.p2p.mesh.links import Links, Network
 from paizhuo.p2p.mesh.lobby import GuestLobby, HostLobby
-from paizhuo.p2p.mesh.seats import Conduct
-from paizhuo.p2p.mesh.sitting import Sitting
-from paizhuo.p2p.mesh.switchboard import Network, Switchboard
+from paizhuo.p2p.mesh.seats import PlayOptions
+from paizhuo.p2p.mesh.session import MatchSession
 
 CHORE_SECONDS = 0.25
 NUDGE_SECONDS = 2.0
@@ -29,27 +29,29 @@ class Peer:
         journal: Journal,
         network: Network,
         games: Mapping[str, AnyGame],
-        conduct: Conduct,
-        sitting: Callable[..., Sitting] = Sitting,
+        play_options: PlayOptions,
+        make_session: Callable[..., MatchSession] = MatchSession,
     ) -> None:
         """Take up from wherever the journal has got to."""
         profile = journal.profile
         self.journal = journal
         self.network = network
         self.games = games
-        self.conduct = conduct
+        self.play_options = play_options
         self.signer = Signer(profile.secret)
         self.hosting = profile.host == self.signer.key
-        self.links = Switchboard(self.signer.key, journal, network, self)
-        self.sitting: Sitting | None = None
-        self._sitting = sitting
+        self.links = Links(self.signer.key, journal, network, self)
+        self.session: MatchSession | None = None
+        self._make_session = make_session
         self._chores_at = self._moved_at = network.now() - CHORE_SECONDS
         self._position = Have(None)
         self.lobby: HostLobby | GuestLobby
         if self.hosting and profile.terms:
             self.lobby = HostLobby(self.signer, journal, self.links, profile.terms)
         else:
-            self.lobby = GuestLobby(self.signer, journal, self.links, games, bool(conduct.auto))
+            self.lobby = GuestLobby(
+                self.signer, journal, self.links, games, bool(play_options.auto)
+            )
         self._replay()
 
     def _replay(self) -> None:
@@ -57,71 +59,71 @@ class Peer:
             self.journal.update(starts=self.journal.profile.starts + 1)
         try:
             for item in self.journal.replay():
-                if isinstance(item, Signed) and self.sitting:
-                    self.sitting.match.receive(Entry.read(item), old_tables=True)
-                elif isinstance(item, Desertion) and self.sitting:
-                    self.sitting.match.convict(item)
-                elif isinstance(item, Chartered) and self.sitting:
-                    self.sitting.match.carry_on(item)
+                if isinstance(item, Signed) and self.session:
+                    self.session.match.receive(Entry.read(item), old_tables=True)
+                elif isinstance(item, Desertion) and self.session:
+                    self.session.match.convict(item)
+                elif isinstance(item, Chartered) and self.session:
+                    self.session.match.carry_on(item)
                 elif isinstance(item, Chartered):
                     if self._leaves_us_out(item):  # We kept it, so it is our key that is damaged.
                         raise Garbage("a journal's key is not in its charter")
-                    self._sit_down(item)
+                    self._start_session(item)
         except Garbage:
             raise Unreadable("table.error.journal-broken") from None
-        if self.sitting:
-            self.sitting.caught_up = False
+        if self.session:
+            self.session.caught_up = False
 
     def _leaves_us_out(self, chartered: Chartered) -> bool:
         player = self.journal.profile.role == "player"
         return player and self.signer.key not in read_charter(chartered.payload).keys
 
-    def _sit_down(self, chartered: Chartered) -> None:
+    def _start_session(self, chartered: Chartered) -> None:
         journal = self.journal
-        match = Match(chartered, self.games, partial(JournalShelf, journal))
+        match = Match(chartered, self.games, partial(JournalMessageStore, journal))
         charter = match.referee.charter
         if self._leaves_us_out(chartered):
             raise TableError("table.refused.started")
         journal.keep(chartered)
         journal.update(terms=charter.terms)
-        self.sitting = self._sitting(
-            self.signer, journal, self.links, self.network, match, self.conduct
+        self.session = self._make_session(
+            self.signer, journal, self.links, self.network, match, self.play_options
         )
         self.links.broadcast(chartered)
-        self.sitting.nudge()
+        self.session.nudge()
 
-    # What the switchboard asks and tells.
+    # What `Links` asks and tells.
 
     @property
     def members(self) -> Collection[bytes]:
-        return self.sitting.match.tables[0].charter.keys if self.sitting else ()
+        return self.session.match.tables[0].charter.keys if self.session else ()
 
     @property
     def takes_guests(self) -> bool:
-        return self.hosting or self.sitting is not None
+        return self.hosting or self.session is not None
 
     def admitted(self, key: bytes, dialled: str | None) -> None:
         if self.journal.profile.host is None and dialled:
             self.journal.update(host=key, contacts=(Contact(key, (dialled,)),))
-        if self.sitting:
-            self.sitting.admitted(key)
+        if self.session:
+            self.session.admitted(key)
         else:
             self.lobby.admitted(key)
 
     def handle(self, key: bytes, frame: Frame) -> None:
-        if self.sitting:
-            self.sitting.handle(key, frame)
+        if self.session:
+            self.session.handle(key, frame)
         elif self.hosting or key != self.journal.profile.host:
             self.lobby.handle(key, frame)
         elif isinstance(frame, Chartered):
-            self._sit_down(frame)
+            self._start_session(frame)
         elif isinstance(frame, Have):
             self.links.send(key, catchup.position(None))
         else:
             self.lobby.handle(key, frame)
 
     def gone(self, key: bytes) -> None:
-        (self.sitting or self.lobby).gone(key)
+        (self.session or self.lobby).gone(key)
 
     # What a front end asks.
 
@@ -130,21 +132,24 @@ class Peer:
         self.journal.update(agreed=True)
         self.lobby.changed()
 
-    def add(self, sitter: Sitter) -> None:
+    def add(self, participant: Participant) -> None:
         draft, profile = self._in_lobby(), self.journal.profile
         others = sum(seat.key != self.signer.key for seat in draft.seats)
-        if not profile.sitters:
+        if not profile.participants:
             raise TableError("table.error.no-seat")
-        if others + len(profile.sitters) >= draft.terms.seats:
+        if others + len(profile.participants) >= draft.terms.seats:
             raise TableError("table.refused.full")
-        self.journal.update(sitters=(*profile.sitters, sitter))
+        self.journal.update(participants=(*profile.participants, participant))
         self.lobby.changed()
 
     def turn_away(self, seat: int) -> None:
-        keys, sitters = [s.key for s in self._in_lobby().seats], self.journal.profile.sitters
+        keys, participants = (
+            [s.key for s in self._in_lobby().seats],
+            self.journal.profile.participants,
+        )
         key = keys[seat] if 0 <= seat < len(keys) else None
         if key == self.signer.key and (index := keys[:seat].count(self.signer.key)):
-            self.journal.update(sitters=sitters[:index] + sitters[index + 1 :])
+            self.journal.update(participants=participants[:index] + participants[index + 1 :])
             self.lobby.changed()
         elif key and key != self.signer.key and self.hosting:
             self.links.send_away(key, "turned-away")
@@ -152,7 +157,7 @@ class Peer:
             raise TableError("table.error.cannot-turn-away")
 
     def _in_lobby(self) -> Draft:
-        if self.sitting or self.lobby.draft is None:
+        if self.session or self.lobby.draft is None:
             raise TableError("table.error.not-in-lobby")
         return self.lobby.draft
 
@@ -162,10 +167,10 @@ class Peer:
         """Do one thing that is due, and say whether another may be."""
         if self.network.now() - self._chores_at >= CHORE_SECONDS:
             self._chores()
-        if self.sitting:
-            return self.sitting.work()
+        if self.session:
+            return self.session.work()
         if self.lobby.chartered:
-            self._sit_down(self.lobby.chartered)
+            self._start_session(self.lobby.chartered)
             return True
         trouble = self.links.trouble
         if trouble and trouble.code in _FINAL_REFUSALS:
@@ -174,16 +179,16 @@ class Peer:
 
     def _chores(self) -> None:
         now = self._chores_at = self.network.now()
-        if self.sitting:
-            self.sitting.remember_addresses()
-            position = catchup.position(self.sitting.match)
+        if self.session:
+            self.session.remember_addresses()
+            position = catchup.position(self.session.match)
             if position != self._position:
                 self._position, self._moved_at = position, now
             elif now - self._moved_at >= NUDGE_SECONDS:
                 self._moved_at = now
-                self.sitting.nudge()
-            self.sitting.decide_unasked()
-            self.sitting.announce()
+                self.session.nudge()
+            self.session.decide_unasked()
+            self.session.announce()
         wanted = self.wanted
         contacts = self.journal.profile.contacts
         self.links.dial(
@@ -197,25 +202,25 @@ class Peer:
         if profile.role == "watcher" and linked:
             return set()
         keys = {profile.host or self.signer.key}
-        if self.sitting:
+        if self.session:
             # Those whom we went on without too: they may have gone on, in greater number.
             keys.update(self.members)
-            keys -= {*self.sitting.done, *profile.leavers}
+            keys -= {*self.session.done, *profile.leavers}
         return keys - {self.signer.key, *linked}
 
     @property
     def connected(self) -> bool:
         """False while we need others, and have no link to any."""
         needed = self.wanted
-        if self.sitting:
-            referee = self.sitting.match.referee
+        if self.session:
+            referee = self.session.match.referee
             needed &= set() if referee.over else set(referee.charter.keys)
         return bool(self.links.keys) or not needed
 
     def leave(self, for_good: bool = False) -> None:
         """Say goodbye. A lobby that cannot be resumed is closed, and its guests are told."""
-        if self.sitting:
-            self.sitting.leave(for_good)
+        if self.session:
+            self.session.leave(for_good)
         elif self.hosting and (for_good or self.journal.profile.classroom is None):
             for key in list(self.links.keys):
                 self.links.send_away(key, "closed")

@@ -13,9 +13,9 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Strict, Succession, Word
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Signer, check_signature, decode_signed, payload_of
-from paizhuo.p2p.journal import Journal, Pledge
 from paizhuo.p2p.mesh.ballot import Stance
 from paizhuo.p2p.mesh.frames import Noted, Seats
+from paizhuo.p2p.mesh.journal import Journal, Pledge
 from paizhuo.p2p.status import Presence
 
 BEAT_SECONDS = 2.0

@@ -8,14 +8,14 @@ from paizhuo.p2p.core.game_steps import ClaimStep
 from paizhuo.p2p.core.seating import distinct
 from paizhuo.p2p.mesh.code import spell
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.status import Phase, Player, Presence, Status, StepInfo
 
 
 def status_of(peer: Peer, epoch: float = 0, record: Path | None = None) -> Status:
     """`epoch` is the wall-clock time at which the peer's own clock read zero."""
     profile = peer.journal.profile
-    fields = _sitting(peer.sitting, epoch) if peer.sitting else _lobby(peer)
+    fields = _in_play(peer.session, epoch) if peer.session else _lobby(peer)
     return Status(
         role=profile.role,
         hosting=peer.hosting,
@@ -49,15 +49,15 @@ def _lobby(peer: Peer) -> dict[str, Any]:
     return {"phase": "lobby", "terms": draft.terms, "players": players, "seats": people}
 
 
-def _sitting(sitting: Sitting, epoch: float) -> dict[str, Any]:
-    match, seats, vote = sitting.match, sitting.seats, sitting.vote
+def _in_play(session: MatchSession, epoch: float) -> dict[str, Any]:
+    match, seats, vote = session.match, session.seats, session.vote
     referee, chronicle, standing = match.referee, match.chronicle, match.standing()
     reasons, absent, step = vote.absences.reasons, vote.absences.seats, standing.step
     if step and isinstance(referee.step, ClaimStep):  # Whoever takes their time has a claim.
         step = replace(step, waiting=tuple(seat for seat in step.waiting if seat in absent))
-    everyone = tuple(_player(sitting, player, reasons, step) for player in standing.everyone)
+    everyone = tuple(_player(session, player, reasons, step) for player in standing.everyone)
     phase: Phase = "caught" if referee.conviction else "finished" if referee.over else "playing"
-    asked = seats.asked if sitting.may_speak else {}
+    asked = seats.asked if session.may_speak else {}
     deadline = min((at for at in asked.values() if at is not None), default=None)
     voting = bool(seats.ours) and not referee.over
     return vars(standing) | {
@@ -78,31 +78,31 @@ def _sitting(sitting: Sitting, epoch: float) -> dict[str, Any]:
         "absent": () if referee.over else absent,
         "proposals": vote.proposals if voting else (),
         "forfeit_due": voting and vote.forfeit_due,
-        "sidelined": sitting.sidelined,
-        "left_behind": () if seats.ours else referee.seating.people(sitting.signer.key),
+        "sidelined": session.sidelined,
+        "left_behind": () if seats.ours else referee.seating.people(session.signer.key),
     }
 
 
 def _player(
-    sitting: Sitting, player: Player, reasons: dict[bytes, Presence], step: StepInfo | None
+    session: MatchSession, player: Player, reasons: dict[bytes, Presence], step: StepInfo | None
 ) -> Player:
     """A player, with what their peer says of them. A stand-in is as present as its runner."""
-    referee, profile, us = sitting.match.referee, sitting.journal.profile, sitting.signer.key
+    referee, profile, us = session.match.referee, session.journal.profile, session.signer.key
     seating, seats = referee.seating, referee.charter.seats
     owner, first_seat = seating.owner(player.seat), seating.everyone[player.seat]
     key = seats[player.seat].key if player.seat < len(seats) else owner
-    presence = reasons.get(key) or sitting.roster.presence(key)
+    presence = reasons.get(key) or session.roster.presence(key)
     if presence == "here" and step and player.seat in step.waiting:
         presence = "thinking"
-    if key == us and sitting.sidelined:
+    if key == us and session.sidelined:
         presence = "sidelined"
-    note = sitting.roster.note(owner)
+    note = session.roster.note(owner)
     if owner == us:
         stopping, returning = profile.stopping, profile.returning
-        resigned, timed_out = first_seat in profile.resigned, first_seat in sitting.seats.timed_out
+        resigned, timed_out = first_seat in profile.resigned, first_seat in session.seats.timed_out
     else:
         stopping = owner in profile.stoppers
-        returning = bool(note and note.returning) and sitting.roster.presence(owner) == "here"
+        returning = bool(note and note.returning) and session.roster.presence(owner) == "here"
         resigned = bool(note and first_seat in note.resigned)
         timed_out = bool(note and first_seat in note.timed_out)
     # A resignation stops the match too, but nobody at that peer has merely asked to.

@@ -1,6 +1,6 @@
 """The seats at this peer: when each is ready to speak, and what it has decided."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -15,7 +15,7 @@ from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.steps import CommitStep, EndStep, NextStep, Step, seed_digest
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.journal import Journal, Sitter
+from paizhuo.p2p.mesh.journal import Journal, Participant
 
 FEINT_CHANCE = 0.2
 FEINT_SECONDS = 0.4, 1.6
@@ -24,7 +24,7 @@ RESULT_SECONDS = 30
 
 
 @dataclass(kw_only=True)
-class Conduct:
+class PlayOptions:
     """How this peer plays, which is its own affair and in no charter."""
 
     auto: str | Bot | None = None
@@ -34,9 +34,9 @@ class Conduct:
     """The user's own, by the name that the charter gives them."""
 
 
-def bot_sitter(
-    game: AnyGame, bot: str | Bot, sitters: Iterable[Sitter], own: dict[str, Bot]
-) -> Sitter:
+def bot_participant(
+    game: AnyGame, bot: str | Bot, participants: Iterable[Participant], own: dict[str, Bot]
+) -> Participant:
     """Name a bot for the charter, and note in `own` what the name stands for."""
     function = game.bot(bot)
     levels = {function: name for name, function in game.bots.items()}
@@ -45,8 +45,8 @@ def bot_sitter(
     while {**game.bots, **own}.get(level, function) is not function:
         level = f"{given}-{len(own) + 1}"
     own[level] = function
-    names = {sitter.name for sitter in sitters}
-    return Sitter(next(name for n in count(1) if (name := f"AI-{n}") not in names), level)
+    names = {participant.name for participant in participants}
+    return Participant(next(name for n in count(1) if (name := f"AI-{n}") not in names), level)
 
 
 @dataclass
@@ -62,14 +62,19 @@ class Seats:
     """Decides for this peer's bots, waits for its people, and holds their secrets."""
 
     def __init__(
-        self, key: bytes, journal: Journal, match: Match, conduct: Conduct, now: Callable[[], float]
+        self,
+        key: bytes,
+        journal: Journal,
+        match: Match,
+        play_options: PlayOptions,
+        now: Callable[[], float],
     ) -> None:
         self.timed_out: set[int] = set()
         """The players whose latest move the timer made, by their seat in the first charter."""
         self._key = key
         self._journal = journal
         self._match = match
-        self._conduct = conduct
+        self._play_options = play_options
         self._now = now
         self._secrets: dict[tuple[bytes, int, int], Secrets] = {}
         self._step: Step | None = None
@@ -86,8 +91,8 @@ class Seats:
 
     @property
     def asked(self) -> dict[int, float | None]:
-        """The people who must decide, each with when their time runs out."""
-        return {seat: plan.at for seat, plan in self._waiting() if plan.asked}
+        """The people who must decide, each with when their time runs out, as of the last `plan`."""
+        return {seat: plan.at for seat, plan in self._planned().items() if plan.asked}
 
     @property
     def stop_asked(self) -> bool:
@@ -111,8 +116,11 @@ class Seats:
         return False
 
     @property
-    def wake(self) -> float | None:
-        return min((plan.at for _, plan in self._waiting() if plan.at is not None), default=None)
+    def next_due(self) -> float | None:
+        """When the first of our seats will speak unprompted, as of the last `plan`."""
+        return min(
+            (plan.at for _, plan in self._planned().items() if plan.at is not None), default=None
+        )
 
     @property
     def views(self) -> Mapping[int | None, View[Any]]:
@@ -125,6 +133,17 @@ class Seats:
                 views |= {seat: match.view(me) for seat, me in mine.items() if me}
             self._views = state, {seat: view for seat, view in views.items() if view}
         return self._views[1]
+
+    def plan(self) -> None:
+        """Decide what each awaited seat of ours will say. This may run a bot, or draw a seed."""
+        referee, ours = self._match.referee, self.ours
+        if referee.step is not self._step:
+            self._step, self._plans = referee.step, {}
+            if isinstance(self._step, CommitStep):
+                self.timed_out.clear()
+        for seat in referee.waiting:
+            if seat in ours and seat not in self._plans:
+                self._plans[seat] = self._plan_for(self._turn(seat))
 
     def act(self, seat: int | None, move: Move | str) -> None:
         asked = self.asked
@@ -152,9 +171,9 @@ class Seats:
         resigned = {*self._journal.profile.resigned, self._match.referee.seating.players[seat]}
         self._journal.update(stopping=True, resigned=tuple(sorted(resigned)))
 
-    def due(self) -> tuple[Turn, Any] | None:
+    def take_due(self) -> tuple[Turn, Any] | None:
         """A seat that is ready to speak, and its choice, which it is then taken to have made."""
-        for seat, plan in self._waiting():
+        for seat, plan in self._planned().items():
             player, resigned = self._match.referee.seating.players[seat], self._has_resigned(seat)
             time_is_up = plan.at is not None and plan.at <= self._now()
             if isinstance(self._step, NextStep):
@@ -170,17 +189,10 @@ class Seats:
     def _has_resigned(self, seat: int) -> bool:
         return self._match.referee.seating.players[seat] in self._journal.profile.resigned
 
-    def _waiting(self) -> Iterator[tuple[int, _Plan]]:
-        referee, ours = self._match.referee, self.ours
-        if referee.step is not self._step:
-            self._step, self._plans = referee.step, {}
-            if isinstance(self._step, CommitStep):
-                self.timed_out.clear()
-        for seat in referee.waiting:
-            if seat in ours:
-                if seat not in self._plans:
-                    self._plans[seat] = self._plan(self._turn(seat))
-                yield seat, self._plans[seat]
+    def _planned(self) -> dict[int, _Plan]:
+        referee = self._match.referee
+        plans = self._plans if referee.step is self._step else {}
+        return {seat: plans[seat] for seat in referee.waiting if seat in plans}
 
     def _secrets_of(self, table: bytes, hand: int, seat: int) -> Secrets | None:
         which = table, hand, seat
@@ -204,10 +216,10 @@ class Seats:
         # Saying whether to go on, and signing the scores, take no secret.
         return Turn(step, seat, self._secrets_of(*name) or Secrets(seat, b""), referee.heard)
 
-    def _plan(self, turn: Turn) -> _Plan:
+    def _plan_for(self, turn: Turn) -> _Plan:
         step, now, charter = turn.step, self._now(), self._match.referee.charter
         level, timer = charter.seats[turn.seat].bot, charter.terms.timer
-        bot = level or self._conduct.auto
+        bot = level or self._play_options.auto
         if isinstance(step, NextStep):
             if bot:
                 return _Plan(True, now)
@@ -220,7 +232,7 @@ class Seats:
         if step.routine and len(view.moves) == 1 and not shared:
             return _Plan(view.moves[0], now if bot else now + self._feint(turn))
         if bot:
-            pace = self._conduct.pace if level and isinstance(step, MoveStep) else 0
+            pace = self._play_options.pace if level and isinstance(step, MoveStep) else 0
             return _Plan(self._ask_bot(bot, turn, view), now + pace)
         return _Plan(turn.default, now + timer if timer else None, asked=True)
 
@@ -236,7 +248,9 @@ class Seats:
         game = self._match.game
         if isinstance(bot, str):
             # After a resume the user's own bot may be gone; the weakest then keeps its seat.
-            bot = {**game.bots, **self._conduct.bots}.get(bot) or next(iter(game.bots.values()))
+            bot = {**game.bots, **self._play_options.bots}.get(bot) or next(
+                iter(game.bots.values())
+            )
         try:
             move: Move = game.move(str(bot(view, turn.rng("bot"))))
             turn.check(move)

@@ -9,10 +9,10 @@ from paizhuo.p2p.core.errors import Garbage, TableError
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of
 from paizhuo.p2p.core.steps import CommitStep
-from paizhuo.p2p.journal import Journal, Pledge
 from paizhuo.p2p.mesh import ballot
 from paizhuo.p2p.mesh.absences import Absences
 from paizhuo.p2p.mesh.ballot import Stance
+from paizhuo.p2p.mesh.journal import Journal, Pledge
 from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.status import Proposal
 

@@ -4,8 +4,8 @@ import time
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
+from paizhuo.p2p.mesh.links import REDIAL_SECONDS
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.switchboard import REDIAL_SECONDS
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.addresses import clean_address
 from paizhuo.p2p.net.peer_thread import PeerThread

@@ -14,15 +14,15 @@ from typing import TypeAlias, TypeVar
 
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.errors import TableError
+from paizhuo.p2p.mesh.links import Links
 from paizhuo.p2p.mesh.loop import PeerLoop
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.seats import Conduct
-from paizhuo.p2p.mesh.sitting import Sitting
-from paizhuo.p2p.mesh.switchboard import Switchboard
+from paizhuo.p2p.mesh.seats import PlayOptions
+from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.net.discovery import Announcement, Beacon
 from paizhuo.p2p.net.tcp import TcpNetwork
-from paizhuo.p2p.saved import HeldJournal
 from paizhuo.p2p.status import Status
+from paizhuo.p2p.storage.saved import HeldJournal
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[[], None]
@@ -63,8 +63,8 @@ class PeerThread:
         listen: str,
         port: int | None,
         games: Mapping[str, AnyGame],
-        conduct: Conduct,
-        sitting: Callable[..., Sitting],
+        play_options: PlayOptions,
+        make_session: Callable[..., MatchSession],
     ) -> None:
         self.held = held
         self.changed = threading.Condition()
@@ -76,7 +76,7 @@ class PeerThread:
             stack.callback(self.network.stop)
             if profile.accept:
                 held.journal.update(port=self._open_port(port, profile.port))
-            self.peer = Peer(held.journal, self.network, games, conduct, sitting)
+            self.peer = Peer(held.journal, self.network, games, play_options, make_session)
             self._beacon = Beacon(listen, self._found) if profile.lan else None
             if self._beacon:
                 stack.callback(self._beacon.stop)
@@ -130,11 +130,11 @@ class PeerThread:
         while not self.status.closed:
             self._jobs.take()()
 
-    def _post(self, news: Callable[[Switchboard], None]) -> None:
+    def _post(self, news: Callable[[Links], None]) -> None:
         self._jobs.posted.put(lambda: self._loop.handle(lambda peer: news(peer.links)))
 
     def _found(self, announcements: list[Announcement]) -> None:
-        def dial(links: Switchboard) -> None:
+        def dial(links: Links) -> None:
             wanted = self.peer.wanted
             links.dial(a for it in announcements if it.key in wanted for a in it.addresses)
 
@@ -158,7 +158,7 @@ class PeerThread:
         peer, terms = self.peer, status.terms
         if terms is None or not status.addresses or not peer.takes_guests:
             return None
-        match = peer.sitting.match.tables[0].table.hex() if peer.sitting else ""
+        match = peer.session.match.tables[0].table.hex() if peer.session else ""
         number, free = peer.journal.profile.number, terms.seats - len(status.players)
         return Announcement(peer.signer.key, number, terms.game, free, match, status.addresses)
 

@@ -24,7 +24,7 @@ from zope.interface import implementer
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.mesh.switchboard import Switchboard
+from paizhuo.p2p.mesh.links import Links
 from paizhuo.p2p.net import addresses, descriptors
 from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
 from paizhuo.p2p.net.tls import Credentials, peer_key
@@ -46,7 +46,7 @@ _CALL_FAILURES: dict[type[BaseException] | None, str] = {
     error.DNSLookupError: "table.doctor.unknown-host",
 }
 
-Post = Callable[[Callable[[Switchboard], None]], None]
+Post = Callable[[Callable[[Links], None]], None]
 
 
 # ruff: noqa: N802  (Twisted names these methods)

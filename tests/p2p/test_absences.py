@@ -4,7 +4,7 @@ import pytest
 
 from paizhuo.engine import Problem, four_colours
 from paizhuo.p2p import TableError
-from paizhuo.p2p.journal import Sitter
+from paizhuo.p2p.mesh.journal import Participant
 from support.leaving import go_on, verified
 from support.tables import worded
 from support.world import Disk, World, at_step, over, referee
@@ -41,7 +41,7 @@ def test_a_seat_that_must_move_is_thinking(world):
     host = world.host(seats=2)
     (guest,) = world.seat(host, "Bo", auto=None)
     assert world.run(lambda: guest.status.asked)
-    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    guest.do(lambda peer: peer.session.seats.act(1, "high"))
     assert world.run(lambda: guest.status.asked)
     world.run(seconds=1)
     assert presences(host) == ["here", "thinking"]
@@ -62,7 +62,7 @@ def test_nobody_is_shown_whom_sealed_claims_wait_for_until_they_are_absent(world
 
 def test_both_people_at_a_screen_are_asked_about_a_card_that_neither_can_claim(world):
     host = world.host(four_colours.GAME, seats=3, auto=None)
-    host.do(lambda peer: peer.add(Sitter("Bo")))
+    host.do(lambda peer: peer.add(Participant("Bo")))
     world.seat(host, "Cy")
     only_pass = 0
     while only_pass < 3:
@@ -72,7 +72,7 @@ def test_both_people_at_a_screen_are_asked_about_a_card_that_neither_can_claim(w
             assert set(status.asked) == set(status.step.speakers) & {0, 1}
             only_pass += all(len(status.views[seat].moves) == 1 for seat in status.asked)
         for seat in status.asked:
-            host.peer.sitting.seats.act(seat, status.views[seat].moves[-1])
+            host.peer.session.seats.act(seat, status.views[seat].moves[-1])
 
 
 def test_a_timer_plays_the_default_move(world):
@@ -106,23 +106,23 @@ def test_a_resignation_is_shown_as_one_and_outlives_a_restart(world):
     host = world.host(seats=2, hands=5, auto=None)
     (guest,) = world.seat(host, "Bo", auto=None)
     assert world.run(lambda: host.status.asked)
-    host.do(lambda peer: peer.sitting.seats.resign(None))
+    host.do(lambda peer: peer.session.seats.resign(None))
     assert world.run(lambda: guest.status.players[0].resigned, seconds=1)
     host.kill()
     host.boot()
-    guest.conduct.auto = "easy"
-    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    guest.play_options.auto = "easy"
+    guest.do(lambda peer: peer.session.seats.act(1, "high"))
     assert world.run(over(host, guest))
     assert (guest.status.verdict, len(guest.status.results)) == ("sound", 1)
 
 
 def test_one_person_at_a_shared_screen_resigns_alone(world):
     host = world.host(seats=2, auto=None)
-    host.do(lambda peer: peer.add(Sitter("Bo")))
+    host.do(lambda peer: peer.add(Participant("Bo")))
     assert world.run(lambda: host.status.asked == (0, 1))
     with pytest.raises(TableError, match="resign-whom"):
-        host.peer.sitting.seats.resign(None)
-    host.do(lambda peer: peer.sitting.seats.resign(1))
+        host.peer.session.seats.resign(None)
+    host.do(lambda peer: peer.session.seats.resign(1))
     assert not world.run(over(host), seconds=60)
     assert host.status.asked == (0,)
     assert [(p.resigned, p.stopping) for p in host.status.players] == [(False, False), (True, True)]
@@ -155,12 +155,12 @@ def test_guests_are_told_when_the_host_closes_the_lobby(world):
 def test_a_guest_that_signed_the_end_and_finds_the_host_gone_finishes(world):
     host = world.host(seats=2)
     (guest,) = world.seat(host, "Bo", auto=None)
-    guest.conduct.auto = "easy"
+    guest.play_options.auto = "easy"
     assert world.run(lambda: at_step(guest, "end")() and referee(guest).waiting == (0,))
     guest.kill()
     assert world.run(over(host))
     host.kill()
-    guest.conduct.auto = None
+    guest.play_options.auto = None
     guest.boot()
     assert world.run(over(guest), seconds=45)
     report = verified(guest)
@@ -194,7 +194,7 @@ def test_a_peer_that_lost_its_seed_sits_the_hand_out_and_plays_the_next(world, r
     guest.kill()
     before, rest = without_last_seed(guest)
     guest.disk = Disk(guest, b"".join(before + rest * rest_kept))
-    guest.conduct.auto = "easy"
+    guest.play_options.auto = "easy"
     guest.boot()
     assert world.run(lambda: guest.status.sidelined == "seed-lost", seconds=5)
     assert world.run(lambda: presences(host)[1] == "sidelined", seconds=1)
@@ -228,6 +228,6 @@ def test_a_refused_move_changes_nothing(world):
     before = host.status
     for seat, move in [(0, "1"), (0, "nonsense"), (1, "high")]:
         with pytest.raises(Problem):
-            host.peer.sitting.seats.act(seat, move)
+            host.peer.session.seats.act(seat, move)
     world.run(seconds=1)
     assert host.status == before

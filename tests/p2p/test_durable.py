@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from paizhuo.p2p import Table, durable
+from paizhuo.p2p import Table
+from paizhuo.p2p.storage import durable
 from support.commands import posix_only
 from support.tables import PIPS, WAIT
 
@@ -47,7 +48,7 @@ def test_a_read_only_file_is_refused(tmp_path, monkeypatch):
 @posix_only
 def test_standard_output_is_written_to_whether_a_pipe_or_a_file(tmp_path):
     code = (
-        "from pathlib import Path; from paizhuo.p2p import durable;"
+        "from pathlib import Path; from paizhuo.p2p.storage import durable;"
         "durable.write(Path('/dev/stdout'), b'table '); print('end')"
     )
     assert subprocess.check_output([sys.executable, "-c", code]) == b"table end\n"

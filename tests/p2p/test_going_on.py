@@ -32,7 +32,7 @@ def asking(world):
 
 def let_bots_play(*machines):
     for machine in machines:
-        machine.conduct.auto = "easy"
+        machine.play_options.auto = "easy"
 
 
 @pytest.mark.parametrize("bots", [True, False])
@@ -77,7 +77,7 @@ def test_walking_out_on_seeing_the_deal_costs_the_forfeit_unless_waived(world, g
     host = world.host(game, hands=1)
     (guest,) = world.seat(host, "Bo")
     world.seat(host, "Cy", **cheating(WalksOut(lambda turn: turn.kind == "shares")))
-    assert world.run(lambda: host.peer.sitting and host.status.forfeit_due)
+    assert world.run(lambda: host.peer.session and host.status.forfeit_due)
     go_on(world, True, host, forfeit=forfeit)
     assert world.run(over(host, guest))
     report = verified(guest)
@@ -153,7 +153,7 @@ def test_a_five_elements_win_is_scored_though_a_loser_withholds_the_parting_draw
     (cheat,) = world.seat(host, "Cy", **cheating(WalksOut(at_parting)))
     assert world.run(over(host, guest), seconds=3000)
     report = verified(guest)
-    outcome, hand = report.results[-1].outcome, host.peer.sitting.match.tables[0].dealer.hand
+    outcome, hand = report.results[-1].outcome, host.peer.session.match.tables[0].dealer.hand
     assert (report.handovers[0].void, outcome.winner) == (None, hand.winner)
     assert outcome.scores[2] == -4 * (len(hand.held[2]) + sum(hand.owed.values()))
     assert sum(outcome.scores) == 0
@@ -187,7 +187,7 @@ def test_nobody_goes_on_until_all_who_stay_ask_alike(world):
     host, guest, gone = three(world, auto=None)
     assert world.run(lambda: host.status.asked)
     with pytest.raises(TableError, match="nobody-absent"):
-        host.peer.sitting.vote.go_on(True)
+        host.peer.session.vote.go_on(True)
     gone.kill()
     go_on(world, True, host)
     go_on(world, False, guest)
@@ -198,7 +198,7 @@ def test_nobody_goes_on_until_all_who_stay_ask_alike(world):
     assert world.run(lambda: not guest.status.proposals and not host.status.proposals)
     for machine in (host, guest, gone):
         assert world.run(lambda m=machine: m.status.asked)
-        machine.do(lambda peer: peer.sitting.seats.act(None, "high"))
+        machine.do(lambda peer: peer.session.seats.act(None, "high"))
     let_bots_play(host, guest, gone)
     assert world.run(over(host, guest, gone))
     assert (host.status.verdict, host.status.handovers) == ("sound", ())
@@ -206,7 +206,7 @@ def test_nobody_goes_on_until_all_who_stay_ask_alike(world):
 
 def test_one_who_will_neither_play_nor_vote_cannot_hold_the_rest_for_ever(world):
     host, idle, _ = asking(world)
-    idle.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    idle.do(lambda peer: peer.session.seats.act(1, "high"))
     go_on(world, True, host)
     assert world.run(lambda: host.status.absent == (1, 2), seconds=320)
     go_on(world, True, host)
@@ -233,7 +233,7 @@ def test_a_pledge_to_one_who_died_is_no_dead_end(world, back, restart):
         host.kill()
         host.boot()
     with pytest.raises(TableError, match="signed-already"):
-        host.peer.sitting.sign(0, m.Next(True))
+        host.peer.session.sign(0, m.Next(True))
     here = [host, *(machine for machine in (bo, cy) if machine.name[0].lower() in back)]
     for machine in here[1:]:
         machine.boot()
@@ -278,11 +278,11 @@ def test_one_who_returns_is_told_the_truth_and_can_take_the_seat_back(world, awa
     assert (status.seats, status.absent, status.players[2].replaced) == ((), (), True)
     assert status.handovers[0].signers == ("host", "Bo")
 
-    late.do(lambda peer: peer.sitting.ask_for_seat(True))
+    late.do(lambda peer: peer.session.ask_for_seat(True))
     assert world.run(lambda: host.status.players[2].returning, seconds=1)
     assert world.run(lambda: late.status.asked)
     assert (late.status.left_behind, late.status.handovers[1].back) == ((), ("Cy",))
-    late.do(lambda peer: peer.sitting.seats.resign(None))
+    late.do(lambda peer: peer.session.seats.resign(None))
     assert world.run(over(host, guest, late))
     report = verified(late)
     assert (report.verdict, report.agreed) == ("sound", len(report.results))
@@ -296,7 +296,7 @@ def test_one_whose_seat_was_dropped_watches(world):
     late.boot()
     assert world.run(lambda: late.status.left_behind == (2,))
     with pytest.raises(TableError, match="not-replaced"):
-        late.peer.sitting.ask_for_seat(True)
+        late.peer.session.ask_for_seat(True)
 
 
 def test_one_who_was_left_behind_can_end_the_match_only_once_the_rest_have_gone(world):
@@ -306,7 +306,7 @@ def test_one_who_was_left_behind_can_end_the_match_only_once_the_rest_have_gone(
     late.boot()
     assert world.run(lambda: late.status.left_behind)
     with pytest.raises(TableError, match="no-seat"):
-        late.peer.sitting.go_on(True)
+        late.peer.session.go_on(True)
     host.kill()
     guest.kill()
     assert world.run(lambda: late.status.absent == (0, 1, 2))
@@ -348,11 +348,11 @@ def test_one_who_asks_for_the_seat_and_dies_holds_nobody_up(world):
     assert world.run(lambda: host.status.handovers)
     late.boot()
     assert world.run(lambda: late.status.left_behind)
-    late.do(lambda peer: peer.sitting.ask_for_seat(True))
+    late.do(lambda peer: peer.session.ask_for_seat(True))
     assert world.run(lambda: host.status.players[2].returning and guest.status.asked)
     late.kill()
     for machine in (host, guest):
-        machine.do(lambda peer: peer.sitting.seats.ready())
+        machine.do(lambda peer: peer.session.seats.ready())
     assert world.run(at_step(host, "shuffle"), seconds=12)
 
 

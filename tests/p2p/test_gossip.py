@@ -7,7 +7,7 @@ import pytest
 from paizhuo.p2p.core.signing import Signed
 from paizhuo.p2p.mesh import frames
 from paizhuo.p2p.mesh.peer import NUDGE_SECONDS
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.session import MatchSession
 from support.world import World, at_step, over, referee
 
 
@@ -29,20 +29,20 @@ def test_a_full_mesh_carries_each_message_once_to_each_peer(world):
 
 
 def test_a_message_kept_from_one_peer_reaches_it_without_its_asking(world):
-    class Snubs(Sitting):
+    class Snubs(MatchSession):
         def speak(self, turn, choice):
             self.links.broadcast(self.sign(turn.me.seat, turn.body_for(choice)), but=host.key)
 
     host = world.host(hands=2)
     world.seat(host, "Bo")
-    world.seat(host, "Eve", sitting=Snubs)
+    world.seat(host, "Eve", make_session=Snubs)
     assert world.run(at_step(host, "commit", hand=2))
     assert world.run(at_step(host, "shuffle", hand=2), seconds=NUDGE_SECONDS)
 
 
 @pytest.mark.parametrize("kind", ["commit", "end"])
 def test_two_faces_meet_though_each_peer_has_its_own_link(world, kind):
-    class TwoFaced(Sitting):
+    class TwoFaced(MatchSession):
         def speak(self, turn, choice):
             if (turn.kind, turn.step.at.hand) != (kind, 3):
                 return super().speak(turn, choice)
@@ -54,7 +54,7 @@ def test_two_faces_meet_though_each_peer_has_its_own_link(world, kind):
 
     host = world.host(hands=3)
     (guest,) = world.seat(host, "Bo")
-    world.seat(host, "Eve", sitting=TwoFaced)
+    world.seat(host, "Eve", make_session=TwoFaced)
     assert world.run(at_step(host, kind, hand=3))
     assert world.run(lambda: referee(host).conviction and referee(guest).conviction, seconds=1)
     assert host.status.cheater == guest.status.cheater == 2

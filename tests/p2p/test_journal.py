@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from paizhuo.p2p import Table, TableError, limits, saved_tables
 from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.core.lines import line
 from paizhuo.p2p.core.signing import Signed
-from paizhuo.p2p.journal import HEADER, Journal
-from paizhuo.p2p.lines import line
+from paizhuo.p2p.mesh.journal import HEADER, Journal
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.seats import Conduct
+from paizhuo.p2p.mesh.seats import PlayOptions
 from support.tables import ONLY_PIPS, PIPS, WAIT, worded
 from support.world import Disk, World, at_step, over, referee
 
@@ -34,7 +34,7 @@ def saved():
 
 
 def reopen(machine, data):
-    return Peer(Journal(io.BytesIO(data), lambda: None), machine, ONLY_PIPS, Conduct())
+    return Peer(Journal(io.BytesIO(data), lambda: None), machine, ONLY_PIPS, PlayOptions())
 
 
 @pytest.mark.parametrize("tail", [b"", b"\0\0\0\n"])
@@ -75,10 +75,10 @@ def test_a_resumed_seat_catches_up_before_it_signs():
     (guest,) = world.seat(host, "Bo", auto=None)
     world.run(lambda: guest.status.asked)
     stale = guest.disk.getvalue()
-    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    guest.do(lambda peer: peer.session.seats.act(1, "high"))
     world.run(at_step(host, "move"))
     guest.kill()
-    guest.disk, guest.conduct.auto = Disk(guest, stale), lambda view, rng: view.moves[-1]
+    guest.disk, guest.play_options.auto = Disk(guest, stale), lambda view, rng: view.moves[-1]
     guest.boot()
     assert world.run(over(host, guest))
     assert host.status.phase == "finished"
@@ -100,12 +100,12 @@ def test_a_full_disk_stops_the_peer_before_it_sends(failing):
         guest.disk.write = full
     else:
         guest.peer.journal._flush = full
-    guest.do(lambda peer: peer.sitting.seats.act(1, "high"))
+    guest.do(lambda peer: peer.session.seats.act(1, "high"))
     world.run(seconds=1)
     assert "No space left on device" in worded(guest.error)
     assert referee(host).waiting == (1,)
 
-    guest.conduct.auto = "easy"
+    guest.play_options.auto = "easy"
     guest.boot()
     assert world.run(over(host, guest))
 
@@ -118,7 +118,7 @@ def test_damage_in_the_middle_is_refused_and_nothing_is_cut(saved):
         Journal(file, lambda: None)
     assert worded(raised.value).startswith("Line 9 ")
     assert file.getvalue() == damaged
-    assert reopen(machine, data).sitting
+    assert reopen(machine, data).session
 
 
 @given(st.booleans(), st.binary(max_size=200))
@@ -135,13 +135,13 @@ def test_any_bytes_put_into_a_journal_open_or_are_refused(saved, offset, data):
     except Unreadable as refusal:
         assert worded(refusal)
     else:
-        assert peer.sitting is None or peer.sitting.match.referee.conviction is None
+        assert peer.session is None or peer.session.match.referee.conviction is None
 
 
 def test_no_secret_shows_in_a_repr(saved):
     machine, _ = saved
-    profile, sitting = machine.peer.journal.profile, machine.peer.sitting
-    turn = sitting.seats._turn(1)
+    profile, session = machine.peer.journal.profile, machine.peer.session
+    turn = session.seats._turn(1)
     shown = " ".join(
         map(repr, [profile, machine.status, turn, turn.me, turn.step, machine.peer.signer])
     )
@@ -166,7 +166,7 @@ def test_a_journal_that_fails_as_it_is_read_is_named_and_let_go(saved, home, mon
 
     (home / "journals").mkdir(parents=True)
     (path := home / "journals" / "old.jsonl").write_bytes(saved[1])
-    monkeypatch.setattr("paizhuo.p2p.saved.Journal", failing)
+    monkeypatch.setattr("paizhuo.p2p.storage.saved.Journal", failing)
     with pytest.raises(TableError) as raised:
         Table.resume(path)
     assert worded(raised.value) == f"Cannot use {path}: Input/output error."

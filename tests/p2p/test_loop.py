@@ -9,6 +9,7 @@ from paizhuo.engine import Problem
 from paizhuo.p2p import TableError
 from paizhuo.p2p.mesh import loop
 from paizhuo.p2p.mesh.loop import PeerLoop
+from paizhuo.p2p.mesh.report import status_of
 from support.world import World
 
 NOON = 1_000_000
@@ -46,10 +47,10 @@ class Host:
         return self.loop.status
 
 
-def table(timer=None, **conduct):
+def table(timer=None, **play_options):
     """A host under a loop, and a guest who plays by itself."""
     world = World()
-    host = Host(world.host(seats=2, timer=timer, **conduct))
+    host = Host(world.host(seats=2, timer=timer, **play_options))
     (guest,) = world.seat(host.machine, "Bo")
     return host, guest
 
@@ -74,9 +75,9 @@ def test_a_request_shows_its_effect_and_a_refused_one_leaves_the_table_open():
     host, _ = table(auto=None)
     host.until(lambda status: status.asked)
     with pytest.raises(Problem, match="no-such-move"):
-        host.loop.request(lambda peer: peer.sitting.seats.act(0, "nonsense"))
+        host.loop.request(lambda peer: peer.session.seats.act(0, "nonsense"))
     assert host.loop.status.asked and not host.loop.status.closed
-    host.loop.request(lambda peer: peer.sitting.seats.act(0, "high"))
+    host.loop.request(lambda peer: peer.session.seats.act(0, "high"))
     assert not host.loop.status.asked
 
 
@@ -91,7 +92,7 @@ def test_a_timer_wakes_the_loop_and_its_deadline_is_in_wall_time():
 def test_it_lingers_for_a_peer_that_has_not_seen_the_end():
     host, guest = table()
     assert host.world.run(
-        lambda: host.loop.peer.sitting and host.loop.peer.sitting.match.referee.over
+        lambda: host.loop.peer.session and host.loop.peer.session.match.referee.over
     )
     host.world.cut(host.machine, guest)
     began = host.now()
@@ -108,3 +109,21 @@ def test_a_journal_that_another_program_wants_is_let_go_and_kept():
     assert (host.records, host.deleted) == (1, False)
     with pytest.raises(TableError, match="taken-over"):
         host.loop.request(lambda peer: None)
+
+
+def test_reading_a_status_runs_no_bot_and_writes_nothing():
+    views = []
+    host, _ = table(auto=lambda view, rng: views.append(view) or view.moves[0])
+    peer = host.loop.peer
+
+    def handle_and_look(event=None):
+        if event:
+            event(peer)
+            before = len(views), host.machine.disk.getvalue()
+            status_of(peer)
+            assert (len(views), host.machine.disk.getvalue()) == before
+            host.loop.handle(lambda peer: None)
+
+    host.machine.do = handle_and_look
+    host.until(lambda status: status.over)
+    assert views

@@ -15,12 +15,12 @@ from paizhuo.p2p.core import messages as m
 from paizhuo.p2p.core.charter import PROTOCOL, Seat
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.messages import Entry, Message
-from paizhuo.p2p.dishonest import CheatingSitting
-from paizhuo.p2p.journal import Sitter
+from paizhuo.p2p.dishonest import CheatingSession
 from paizhuo.p2p.mesh import frames, greeting
 from paizhuo.p2p.mesh.code import read_code
+from paizhuo.p2p.mesh.journal import Participant
 from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.session import MatchSession
 from support.tables import worded
 from support.world import Crash, World, at_step, over, referee
 
@@ -149,7 +149,7 @@ def test_joiners_are_told_why_they_cannot_sit(world):
 def test_nothing_is_signed_before_a_person_agrees(world):
     host = world.host(seats=2)
     guest = world.join(host, "Bo", auto=None)
-    assert not world.run(lambda: host.peer.sitting, seconds=10)
+    assert not world.run(lambda: host.peer.session, seconds=10)
     assert [player.agreed for player in host.status.players] == [True, False]
     assert guest.status.terms == host.status.terms
     guest.do(Peer.agree)
@@ -173,8 +173,8 @@ def test_a_guest_signs_only_what_it_agreed_to(world, trick):
 def test_two_people_and_a_bot_share_one_peer(world):
     host = world.host(seats=4)
     (laptop,) = world.seat(host, "Bo", auto=None)
-    for sitter in (Sitter("Bo"), Sitter("AI-1", "easy")):
-        laptop.do(lambda peer, sitter=sitter: peer.add(sitter))
+    for participant in (Participant("Bo"), Participant("AI-1", "easy")):
+        laptop.do(lambda peer, participant=participant: peer.add(participant))
     assert world.run(lambda: laptop.status.asked == (1, 2))
     status = laptop.status
     assert status.names == ("host", "Bo #2", "Bo #3", "AI-1")
@@ -215,7 +215,7 @@ def test_a_watcher_catches_up_sees_no_hidden_card_and_holds_nobody_up(world):
 def test_a_finished_table_stops_calling_those_who_have_gone(world):
     host = world.host(seats=2)
     (guest,) = world.seat(host, "Bo")
-    assert world.run(lambda: guest.peer.sitting and guest.peer.sitting.settled)
+    assert world.run(lambda: guest.peer.session and guest.peer.session.settled)
     host.kill()
     world.run(seconds=1)
     assert not guest.peer.wanted and guest.status.connected
@@ -241,18 +241,18 @@ def test_watchers_are_limited(world, monkeypatch):
 
 
 def test_a_fork_hidden_by_a_partition_comes_out_when_it_heals(world):
-    class SplitsAndRuns(CheatingSitting):
+    class SplitsAndRuns(CheatingSession):
         def speak(self, turn, choice):
             forks = turn.step.kind == "move" and len(turn.view.moves) > 1 and turn.step.at.hand > 2
             if forks:
                 world.cut(host, guest)
-            super().speak(turn, choice) if forks else Sitting.speak(self, turn, choice)
+            super().speak(turn, choice) if forks else MatchSession.speak(self, turn, choice)
             if forks:
                 raise Crash
 
     host = world.host(hands=40)
     (guest,) = world.seat(host, "Bo")
-    (cheat,) = world.seat(host, "Eve", sitting=partial(SplitsAndRuns, CHEATS["two-faced"]()))
+    (cheat,) = world.seat(host, "Eve", make_session=partial(SplitsAndRuns, CHEATS["two-faced"]()))
     assert world.run(lambda: cheat.peer is None)
     assert not world.run(over(host), seconds=10), host.status.conviction
     assert host.status.head != guest.status.head

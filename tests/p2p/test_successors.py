@@ -11,13 +11,13 @@ from paizhuo.p2p.core import messages as m
 from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
+from paizhuo.p2p.core.lines import line
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, payload_of
 from paizhuo.p2p.core.steps import NextStep
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.lines import line
-from paizhuo.p2p.record import HEADER
+from paizhuo.p2p.storage.record import HEADER
 from support.leaving import cheating, go_on, record_of, verified, verify_bytes
 from support.tables import PIPS, worded
 from support.world import ALL_GAMES, World, at_step, over, referee
@@ -188,8 +188,8 @@ def test_a_lone_successor_leads_nobody_away_from_the_real_table():
     honest = world.seat(relay, "Al", "Bo", "Cy", accept=False)
     (rogue,) = world.seat(relay, "Eve", accept=False, **cheating(Cheat()))
     assert world.run(at_step(rogue, "move"))
-    alone = rogue.peer.sitting.lone_successor(referee(rogue).log.step)
-    rogue.do(lambda peer: peer.sitting.carry_on(alone))
+    alone = rogue.peer.session.lone_successor(referee(rogue).log.step)
+    rogue.do(lambda peer: peer.session.carry_on(alone))
     world.cut(rogue, watcher)
     assert not world.run(lambda: any(m.status.handovers for m in (relay, watcher)), seconds=20)
     go_on(world, False, honest[0])
@@ -205,7 +205,7 @@ def test_an_honest_signer_cannot_be_framed_as_a_deserter():
     assert world.run(at_step(host, "move"))
     gone.kill()
     assert world.run(over(host, guest))
-    match = host.peer.sitting.match
+    match = host.peer.session.match
     charters = [item for item in match.transcript() if isinstance(item, Chartered)]
     for signed in (item for item in match.transcript() if isinstance(item, Signed)):
         for charter in charters:

@@ -249,7 +249,7 @@ def test_a_reader_that_never_reads_is_dropped(tables, monkeypatch):
     link, ours = link_to(ada, watcher)
     (far,) = (far for far in list(ours.links) if far.key == watcher._thread.peer.signer.key)
     watcher._thread.network.call(link.pauseProducing)
-    first = ada._thread.peer.sitting.match.referee.table
+    first = ada._thread.peer.session.match.referee.table
     ask = frames.encode(frames.Have(first, 0, first))
     send = partial(watcher._thread.network.call, link.write, ask)
     eventually(lambda: [send() for _ in range(50)] and far not in ours.links)

@@ -25,7 +25,7 @@ from support.tables import WAIT, eventually, worded
 
 
 class End:
-    """Stands in for a table's thread and its switchboard."""
+    """Stands in for a table's thread and its `Links`."""
 
     def __init__(self):
         self.jobs = queue.SimpleQueue()

@@ -14,7 +14,7 @@ from paizhuo.p2p import Cheat
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.messages import Entry
 from paizhuo.p2p.core.signing import Chartered, read_charter, table_id
-from paizhuo.p2p.journal import entries
+from paizhuo.p2p.mesh.journal import entries
 from support.leaving import FallsSilent, WalksOut, cheating, verified
 from support.storm import Storm, main
 from support.world import ALL_GAMES, over, referee
@@ -36,7 +36,7 @@ class Exodus(Storm):
         self.after(1, self._watch)
 
     def crashes(self, machine):
-        voting = machine.peer.sitting and any(machine.peer.sitting.vote.stance)
+        voting = machine.peer.session and any(machine.peer.session.vote.stance)
         if voting and self.rng.random() < 0.1 / (1 + self.seen["died in a vote"]) ** 2:
             self.seen["died in a vote"] += 1
             if machine is not self.anchor and self.rng.random() < 0.5:
@@ -45,8 +45,8 @@ class Exodus(Storm):
         return self.rng.random() < 0.2 and super().crashes(machine)
 
     def carry(self, end, data):
-        sitting = end.machine.peer and end.machine.peer.sitting
-        if sitting and sitting.match.referee.over:
+        session = end.machine.peer and end.machine.peer.session
+        if session and session.match.referee.over:
             self.finished.add(end.machine)
         super().carry(end, data)
 
@@ -63,11 +63,11 @@ class Exodus(Storm):
 
     def _watch(self):
         """Check every screen against what has really happened, and at times send someone off."""
-        seated = [m for m in self.machines if m.peer and m.peer.sitting]
+        seated = [m for m in self.machines if m.peer and m.peer.session]
         for machine in seated:
             machine.do(partial(self._check_screen, machine))
-        players = [m for m in seated if m.peer and m.peer.sitting.seats.ours]
-        started = all(m.peer and m.peer.sitting for m in self.machines) or self.said or self.gone
+        players = [m for m in seated if m.peer and m.peer.session.seats.ours]
+        started = all(m.peer and m.peer.session for m in self.machines) or self.said or self.gone
         if players and started and self.departures and self.rng.random() < 0.25:
             self.departures -= 1
             self._befall(self.rng.choice(players))
@@ -96,7 +96,7 @@ class Exodus(Storm):
 
     def _sign_alone(self, peer):
         try:
-            peer.links.broadcast(peer.sitting.lone_successor(peer.sitting.match.referee.log.step))
+            peer.links.broadcast(peer.session.lone_successor(peer.session.match.referee.log.step))
         except Garbage:  # There is no such successor at this step.
             return
 
@@ -114,7 +114,7 @@ class Exodus(Storm):
             assert not (player.stopping or player.resigned or player.timed_out), "words in a mouth"
         if status.cheater is not None:
             assert by_key[seating.owner(status.cheater)] in self.dishonest, "false blame"
-        assert bool(status.left_behind) == (status.role == "player" and not peer.sitting.seats.ours)
+        assert bool(status.left_behind) == (status.role == "player" and not peer.session.seats.ours)
         assert not (status.left_behind and (status.asked or status.proposals))
 
 
@@ -170,12 +170,12 @@ def _whereabouts(storm):
     for machine in storm.machines:
         fate = "gone" if machine in storm.gone else "cheat" if machine in storm.dishonest else ""
         lines.append(f"{machine.name} {fate}")
-        if machine.peer and machine.peer.sitting:
-            status, tables = machine.status, machine.peer.sitting.match.tables
+        if machine.peer and machine.peer.session:
+            status, tables = machine.status, machine.peer.session.match.tables
             lines[-1] += (
                 f" at {[(t.table.hex()[:4], len(t.charter.keys)) for t in tables]} {status.step}"
                 f" {[p.presence for p in status.players]} {status.proposals} {status.sidelined}"
-                f" links={len(machine.peer.links.keys)} caught up={machine.peer.sitting.caught_up}"
+                f" links={len(machine.peer.links.keys)} caught up={machine.peer.session.caught_up}"
             )
     return "\n".join(lines)
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from paizhuo.p2p import verify
 from paizhuo.p2p.cheat import Leaver
-from paizhuo.p2p.dishonest import CheatingSitting
-from paizhuo.p2p.record import write_record
+from paizhuo.p2p.dishonest import CheatingSession
 from paizhuo.p2p.status import Standing
+from paizhuo.p2p.storage.record import write_record
 from support.world import ALL_GAMES
 
 
@@ -29,12 +29,12 @@ class FallsSilent(Leaver):
 
 
 def cheating(cheat):
-    return {"sitting": partial(CheatingSitting, cheat)}
+    return {"make_session": partial(CheatingSession, cheat)}
 
 
 def record_of(machine):
     with tempfile.TemporaryDirectory() as folder:
-        write_record(machine.peer.sitting.match, path := Path(folder, "record"))
+        write_record(machine.peer.session.match, path := Path(folder, "record"))
         return path.read_bytes()
 
 
@@ -46,7 +46,7 @@ def verify_bytes(record, **options):
 
 def verified(machine):
     """The report on a machine's record, once it is seen to say what that machine's screen does."""
-    report, live = verify_bytes(record_of(machine)), machine.peer.sitting.match.standing()
+    report, live = verify_bytes(record_of(machine)), machine.peer.session.match.standing()
     assert report.problem is None, report.problem
     if live.step is None:
         for field in Standing.__annotations__.keys() - {"conviction"}:
@@ -62,4 +62,4 @@ def verified(machine):
 def go_on(world, bots, *machines, forfeit=True):
     assert world.run(lambda: all(machine.status.absent for machine in machines), seconds=400)
     for machine in machines:
-        machine.do(lambda peer: peer.sitting.go_on(bots, forfeit))
+        machine.do(lambda peer: peer.session.go_on(bots, forfeit))

@@ -22,8 +22,8 @@ def make(folder):
 
         world = World()
         host = world.host(game, seats=2, name="阿明", bots=1)
-        world.run(lambda h=host: h.peer.sitting and h.status.step.number > 25)
-        host.conduct.auto = None
+        world.run(lambda h=host: h.peer.session and h.status.step.number > 25)
+        host.play_options.auto = None
         world.run(lambda h=host: h.status.asked)
         host.peer.journal.update(lan=False)
         (folder / f"{name}.journal.jsonl").write_bytes(host.disk.getvalue())

@@ -14,7 +14,7 @@ from random import Random
 from paizhuo.p2p import verify
 from paizhuo.p2p.core.messages import Entry
 from paizhuo.p2p.mesh.frames import read_frame
-from paizhuo.p2p.record import write_record
+from paizhuo.p2p.storage.record import write_record
 from support.world import ALL_GAMES, World, over, referee
 
 HANDS = 2
@@ -29,8 +29,8 @@ class Storm(World):
         self.after(1, self._weather)
 
     def crashes(self, machine):
-        sitting = machine.peer.sitting
-        kind = referee(machine).step.kind if sitting else "lobby"
+        session = machine.peer.session
+        kind = referee(machine).step.kind if session else "lobby"
         # Each crash makes its kind of step safer, so that the rare kinds get their share.
         if self.rng.random() > 0.03 / (1 + self.seen[f"crash at {kind}"]) ** 4:
             return False
@@ -117,7 +117,7 @@ def weather_a_match(seed, game=None):
     assert len({(s.head, s.scores) for s in statuses}) == 1, "forked"
     assert all(len(s.results) == HANDS for s in statuses), "lost a hand"
     with tempfile.TemporaryDirectory() as folder:
-        write_record(rng.choice(machines).peer.sitting.match, Path(folder, "record"))
+        write_record(rng.choice(machines).peer.session.match, Path(folder, "record"))
         report = verify(Path(folder, "record"), games=ALL_GAMES)
     assert (report.verdict, report.head) == ("sound", statuses[0].head), "bad record"
     return storm.seen + Counter({f"hands of {game.name}": HANDS, f"{shape} tables": 1})

@@ -10,11 +10,11 @@ from paizhuo.engine.games import GAMES
 from paizhuo.p2p import TableError
 from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.core.signing import Signer
-from paizhuo.p2p.journal import Journal, Profile, Sitter
+from paizhuo.p2p.mesh.journal import Journal, Participant, Profile
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.report import status_of
-from paizhuo.p2p.mesh.seats import Conduct
-from paizhuo.p2p.mesh.sitting import Sitting
+from paizhuo.p2p.mesh.seats import PlayOptions
+from paizhuo.p2p.mesh.session import MatchSession
 from support.tables import ONLY_PIPS, PIPS
 
 ALL_GAMES = {**GAMES, **ONLY_PIPS}
@@ -88,8 +88,9 @@ class End:
 
 
 class Machine:
-    def __init__(self, world, name, profile, conduct, sitting=Sitting):
-        self.world, self.name, self.conduct, self.sitting = world, name, conduct, sitting
+    def __init__(self, world, name, profile, play_options, make_session=MatchSession):
+        self.world, self.name = world, name
+        self.play_options, self.make_session = play_options, make_session
         self.key = Signer(profile.secret).key
         self.accept = profile.accept
         self.peer = self.error = None
@@ -115,7 +116,7 @@ class Machine:
 
     def boot(self, profile=None):
         journal = Journal(self.disk, self.disk.sync, profile, self.world.rng.randbytes)
-        self.peer = Peer(journal, self, ALL_GAMES, self.conduct, self.sitting)
+        self.peer = Peer(journal, self, ALL_GAMES, self.play_options, self.make_session)
         self.error = None
 
     def risk(self):
@@ -213,9 +214,13 @@ class World:
         for end in [end for end in self.ends if {end.machine, end.other.machine} == {one, other}]:
             end.dropped()
 
-    def host(self, game=PIPS, seats=3, hands=1, *, name="host", bots=0, timer=None, **conduct):
+    def host(self, game=PIPS, seats=3, hands=1, *, name="host", bots=0, timer=None, **play_options):
         secret = self.rng.randbytes(32)
-        sitters = [Sitter(name), *(Sitter(f"AI-{n}", "easy") for n in range(bots))] if name else []
+        participants = (
+            [Participant(name), *(Participant(f"AI-{n}", "easy") for n in range(bots))]
+            if name
+            else []
+        )
         profile = Profile(
             secret=secret,
             role="player" if name else "relay",
@@ -223,27 +228,38 @@ class World:
             code="815307",
             host=Signer(secret).key,
             terms=draw_up(game, seats, hands, timer=timer),
-            sitters=tuple(sitters),
+            participants=tuple(participants),
             agreed=True,
         )
-        return self._add(name, profile, Sitting, conduct)
+        return self._add(name, profile, MatchSession, play_options)
 
-    def join(self, via, name=None, *, code="815307", accept=True, sitting=Sitting, **conduct):
+    def join(
+        self,
+        via,
+        name=None,
+        *,
+        code="815307",
+        accept=True,
+        make_session=MatchSession,
+        **play_options,
+    ):
         """Add a player, or with no name a watcher."""
         profile = Profile(
             secret=self.rng.randbytes(32),
             role="player" if name else "watcher",
             number=42,
             code=code,
-            sitters=(Sitter(name),) if name else (),
+            participants=(Participant(name),) if name else (),
             accept=accept and bool(name),
         )
-        machine = self._add(name, profile, sitting, conduct)
+        machine = self._add(name, profile, make_session, play_options)
         machine.do(lambda peer: peer.links.dial(via.addresses))
         return machine
 
-    def _add(self, name, profile, sitting, conduct):
-        machine = Machine(self, name, profile, Conduct(**{"auto": "easy"} | conduct), sitting)
+    def _add(self, name, profile, make_session, play_options):
+        machine = Machine(
+            self, name, profile, PlayOptions(**{"auto": "easy"} | play_options), make_session
+        )
         self.machines.append(machine)
         return machine
 
@@ -252,24 +268,24 @@ class World:
         joined = []
         for name in names:
             machine = self.join(host, name, **options)
-            assert self.run(lambda m=machine: m.peer.sitting or m.status.phase == "lobby")
-            if not machine.peer.sitting:
+            assert self.run(lambda m=machine: m.peer.session or m.status.phase == "lobby")
+            if not machine.peer.session:
                 machine.do(Peer.agree)
             joined.append(machine)
         return joined
 
 
 def over(*machines):
-    return lambda: all(m.peer and m.peer.sitting and referee(m).over for m in machines)
+    return lambda: all(m.peer and m.peer.session and referee(m).over for m in machines)
 
 
 def referee(machine):
-    return machine.peer.sitting.match.referee
+    return machine.peer.session.match.referee
 
 
 def at_step(machine, kind, hand=1):
     def reached():
-        step = machine.peer.sitting and referee(machine).step
+        step = machine.peer.session and referee(machine).step
         return step and (step.kind, step.at.hand) == (kind, hand)
 
     return reached

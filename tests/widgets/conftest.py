@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from paizhuo.p2p.journal import Journal
+from paizhuo.p2p.mesh.journal import Journal
 
 
 @pytest.fixture(autouse=True)
@@ -15,5 +15,5 @@ def same_cards(monkeypatch):
     def journal(*parts):
         return Journal(*parts, entropy=Random(next(peers)).randbytes)
 
-    monkeypatch.setattr("paizhuo.p2p.saved.Journal", journal)
+    monkeypatch.setattr("paizhuo.p2p.storage.saved.Journal", journal)
     monkeypatch.setattr("paizhuo.p2p.table.os", SimpleNamespace(urandom=Random("keys").randbytes))

@@ -10,7 +10,7 @@ import pytest
 from paizhuo.engine import Problem
 from paizhuo.lessons.progress import LONGEST_TEXT, Progress, Store, read
 from paizhuo.lessons.trust.assignments.handouts import hand_out
-from paizhuo.p2p import durable
+from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.handing_in import export
 from paizhuo.widgets.course.launch import copy
 from paizhuo.widgets.course.report import report

@@ -18,8 +18,8 @@ from paizhuo.p2p import Table
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.net import descriptors
 from paizhuo.p2p.net.addresses import listen_address, local_hosts
-from paizhuo.p2p.saved import Unopenable
-from paizhuo.p2p.unfinished import Classroom
+from paizhuo.p2p.storage.saved import Unopenable
+from paizhuo.p2p.storage.unfinished import Classroom
 from paizhuo.widgets.cli.lines import opening_fields, result_fields
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal.classroom import ClassBoard, Watch, summary

@@ -16,10 +16,11 @@ from typing import Any
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.engine.games import find_game
-from paizhuo.p2p import Table, durable, verify
-from paizhuo.p2p.home import home
-from paizhuo.p2p.record import Report
+from paizhuo.p2p import Table, verify
 from paizhuo.p2p.status import Status
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
+from paizhuo.p2p.storage.record import Report
 from paizhuo.widgets.bots import load_bot
 from paizhuo.widgets.cli.attending import ending, front_for
 from paizhuo.widgets.cli.lines import result_fields

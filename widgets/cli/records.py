@@ -7,9 +7,9 @@ from paizhuo.engine import Problem, View, coach
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
-from paizhuo.p2p import record
 from paizhuo.p2p.core.charter import game_of
 from paizhuo.p2p.status import HandResult
+from paizhuo.p2p.storage import record
 from paizhuo.widgets.cli.lines import emit_review, emit_scored, emit_told, result_fields
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.presenter.account import hand_notes, verdict

@@ -8,8 +8,8 @@ from paizhuo.engine import Bot, Event, Problem
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.p2p import Table
 from paizhuo.p2p.core.errors import Unreadable
-from paizhuo.p2p.saved import Saved, Unopenable
-from paizhuo.p2p.unfinished import Classroom
+from paizhuo.p2p.storage.saved import Saved, Unopenable
+from paizhuo.p2p.storage.unfinished import Classroom
 from paizhuo.widgets.bots import load_bot
 from paizhuo.widgets.cli.attending import at_terminal, attend
 from paizhuo.widgets.cli.options import player_name

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
-from paizhuo.p2p.saved import Saved, Unopenable
-from paizhuo.p2p.unfinished import Classroom, unfinished
+from paizhuo.p2p.storage.saved import Saved, Unopenable
+from paizhuo.p2p.storage.unfinished import Classroom, unfinished
 from paizhuo.widgets.cli.attending import is_typing
 from paizhuo.widgets.cli.process import Output
 from paizhuo.widgets.terminal.reports import game_title

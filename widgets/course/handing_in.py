@@ -8,7 +8,7 @@ from pathlib import Path
 
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Progress, Store, read
-from paizhuo.p2p import durable
+from paizhuo.p2p.storage import durable
 from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.board.pieces import notice
 from paizhuo.widgets.course.panel import Panel, push

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from paizhuo.engine import Problem
-from paizhuo.p2p import durable
-from paizhuo.p2p.home import home
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
 from paizhuo.widgets import server
 from paizhuo.widgets.course.building import START, Edition
 from paizhuo.widgets.words import LANGUAGES, Words, default_language

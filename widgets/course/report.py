@@ -21,7 +21,7 @@ from paizhuo.lessons.marks import Mark, marks
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.sources import sources
-from paizhuo.p2p import durable
+from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.words import Words, default_language, printable
 

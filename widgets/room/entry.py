@@ -8,9 +8,9 @@ from typing import Unpack
 
 from paizhuo.engine import Bot, Problem
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p.saved import Saved
+from paizhuo.p2p.storage.saved import Saved
+from paizhuo.p2p.storage.unfinished import unfinished
 from paizhuo.p2p.table import Options, Table
-from paizhuo.p2p.unfinished import unfinished
 from paizhuo.widgets import explain
 from paizhuo.widgets.room import preferences
 from paizhuo.widgets.room.room import Room

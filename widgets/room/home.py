@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paizhuo.engine import Event, Problem
-from paizhuo.p2p.saved import Saved, Unopenable, set_aside
+from paizhuo.p2p.storage.saved import Saved, Unopenable, set_aside
+from paizhuo.p2p.storage.unfinished import Classroom, unfinished
 from paizhuo.p2p.table import Table
-from paizhuo.p2p.unfinished import Classroom, unfinished
 from paizhuo.widgets.board.markup import Child, Node, button, h
 from paizhuo.widgets.board.pieces import card
 from paizhuo.widgets.room.joining import Join

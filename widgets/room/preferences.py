@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from paizhuo.p2p import durable
-from paizhuo.p2p.home import home
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
 from paizhuo.widgets.words import default_language
 
 PACES = {"slow": 1.6, "normal": 0.9, "fast": 0.4, "instant": 0.0}

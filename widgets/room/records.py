@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Unreadable
-from paizhuo.p2p.home import home
+from paizhuo.p2p.storage.home import home
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.room.screen import Screen, game_title, section
 from paizhuo.widgets.room.viewer import Recording, start_replay

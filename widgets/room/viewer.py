@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p.core.charter import game_of
-from paizhuo.p2p.record import verify
+from paizhuo.p2p.storage.record import verify
 from paizhuo.widgets.board.markup import Child, control, h
 from paizhuo.widgets.board.scores import scores
 from paizhuo.widgets.presenter.account import verdict

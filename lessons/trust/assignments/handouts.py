@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from paizhuo.lessons.trust.assignments.club import Lie, Record, case_for, student_id
-from paizhuo.p2p import durable
-from paizhuo.p2p.lines import Header, lines, read_header
+from paizhuo.p2p.core.lines import Header, lines, read_header
+from paizhuo.p2p.storage import durable
 
 _HEADER = Header("paizhuo-club", 1)
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")

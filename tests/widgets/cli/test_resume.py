@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from paizhuo.p2p import Table, saved_tables
-from paizhuo.p2p.unfinished import UNPLAYED_SECONDS, unfinished
+from paizhuo.p2p.storage.unfinished import UNPLAYED_SECONDS, unfinished
 from support import commands
 from support.commands import PATIENCE, posix_only, started
 from support.journals import AILMENTS, ailing, killed, relays

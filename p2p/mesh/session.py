@@ -1,4 +1,4 @@
-"""A peer from the charter on: it gossips, catches up, signs for its seats and parts."""
+"""A peer from the charter on: it gossips, catches up, signs for its seats and leaves."""
 
 from typing import Any, Literal
 
@@ -12,44 +12,44 @@ from paizhuo.p2p.core.referee import Receipt
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter, table_id
 from paizhuo.p2p.core.steps import EndStep
 from paizhuo.p2p.core.turn import Turn
-from paizhuo.p2p.journal import Contact, Journal
 from paizhuo.p2p.mesh import branches, catchup
 from paizhuo.p2p.mesh.frames import Frame, Have, Noted
 from paizhuo.p2p.mesh.gossip import Gossip
+from paizhuo.p2p.mesh.journal import Contact, Journal
+from paizhuo.p2p.mesh.links import Links, Network
 from paizhuo.p2p.mesh.presence import Note, Roster
-from paizhuo.p2p.mesh.seats import Conduct, Seats
-from paizhuo.p2p.mesh.switchboard import Network, Switchboard
+from paizhuo.p2p.mesh.seats import PlayOptions, Seats
 from paizhuo.p2p.mesh.vote import AbsenceVote
 
 SIGNING_SECONDS = 30
 """How long the final scores wait for an absent signer, before the rest sign them alone."""
 
 
-class Sitting:
+class MatchSession:
     """One peer's part in a match, as a player, a watcher or a relay."""
 
     def __init__(
         self,
         signer: Signer,
         journal: Journal,
-        links: Switchboard,
+        links: Links,
         network: Network,
         match: Match,
-        conduct: Conduct,
+        play_options: PlayOptions,
     ) -> None:
         self.signer = signer
         self.journal = journal
         self.links = links
         self.match = match
         self.roster = Roster(signer, journal, match, network.now)
-        self.seats = Seats(signer.key, journal, match, conduct, network.now)
+        self.seats = Seats(signer.key, journal, match, play_options, network.now)
         self.vote = AbsenceVote(signer, journal, match, self.roster, network.now)
         self.caught_up = True
         """False after a restart, until a peer has shown that it holds nothing that we lack."""
         self.leaving: Literal["away", "left"] | None = None
         self._gossip = Gossip(links, match, self.roster, network.now)
         self._network = network
-        self._conduct = conduct
+        self._play_options = play_options
         self._asked: dict[bytes, Have] = {}
         self._addresses: dict[bytes, tuple[str, ...]] = {}
         self._absent_since: float | None = None
@@ -185,13 +185,24 @@ class Sitting:
 
     def work(self) -> bool:
         """Do one thing that is due, and say whether there was one."""
+        worked = self._work()
+        if worked:  # The step may have moved on, and the next status must say who is asked.
+            self.plan_moves()
+        return worked
+
+    def plan_moves(self) -> None:
+        if self.may_speak:
+            self.seats.plan()
+
+    def _work(self) -> bool:
         self._gossip.send_spares(early=self.match.referee.over)
         if not self.is_player or self.leaving:
             return False
         if chartered := self.vote.work():
             self.carry_on(chartered)
             return True
-        due = self.seats.due() if self.may_speak else None
+        self.plan_moves()
+        due = self.seats.take_due() if self.may_speak else None
         if due:
             self.speak(*due)
         elif self.match.referee.over or any(self.vote.stance):  # Others are waiting to hear of it.
@@ -284,8 +295,8 @@ class Sitting:
 
     def decide_unasked(self) -> None:
         """Make the choices about absences that no person here will be asked to make."""
-        conduct, referee, now = self._conduct, self.match.referee, self._network.now()
-        if conduct.auto and self._replaced:
+        play_options, referee, now = self._play_options, self.match.referee, self._network.now()
+        if play_options.auto and self._replaced:
             self.ask_for_seat(True)
         has_a_say = self.seats.ours or (self.is_player and self.deserted)
         reasons = self.vote.absences.reasons if has_a_say else {}
@@ -294,12 +305,12 @@ class Sitting:
             return
         self._absent_since = self._absent_since or now
         waited = now - self._absent_since
-        impatient = conduct.patience is not None and waited >= conduct.patience
+        impatient = play_options.patience is not None and waited >= play_options.patience
         signing = isinstance(referee.step, EndStep)  # Nothing is then at stake but a signature.
         if not self.seats.ours:
             if impatient:
                 self.go_on(bots=True)
         elif signing and (waited >= SIGNING_SECONDS or set(reasons.values()) == {"left"}):
             self.vote.second(bots=False)
-        elif impatient or conduct.auto:
+        elif impatient or play_options.auto:
             self.vote.second(bots=True if impatient else None)

@@ -13,15 +13,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from paizhuo.engine import Problem
-from paizhuo.p2p import durable
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.lines import read_header
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Chartered, read_charter
-from paizhuo.p2p.home import home as default_home
-from paizhuo.p2p.journal import HEADER, Journal, Profile, entries
-from paizhuo.p2p.lines import read_header
-from paizhuo.p2p.record import write_record
+from paizhuo.p2p.mesh.journal import HEADER, Journal, Profile, entries
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home as default_home
+from paizhuo.p2p.storage.record import write_record
 
 HANDOVER_SECONDS = 20
 _STAMP = "%Y%m%d-%H%M%S"
@@ -104,7 +104,7 @@ def _describe(path: Path) -> Saved | None:
         raise Unreadable("table.error.journal-broken")
     if profile is None or profile.terms is None:
         return None
-    mine = [sitter.name for sitter in profile.sitters]
+    mine = [participant.name for participant in profile.participants]
     return Saved(
         path,
         name=next(iter(mine), None),

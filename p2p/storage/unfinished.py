@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.saved import HeldJournal, Saved, Unopenable, read_journals
+from paizhuo.p2p.storage.saved import HeldJournal, Saved, Unopenable, read_journals
 
 UNPLAYED_SECONDS = 24 * 3600
 """How long a closed classroom is kept if none of its tables is in play."""

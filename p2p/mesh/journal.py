@@ -1,4 +1,4 @@
-"""A peer's own file: all that it needs to come back to the same seats and cards."""
+"""A peer's journal: all that it needs to come back to the same seats and cards."""
 
 import io
 import os
@@ -14,15 +14,15 @@ from msgspec.structs import replace
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Strict, Succession, Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.lines import Header, line, read_header
 from paizhuo.p2p.core.messages import Desertion
 from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
-from paizhuo.p2p.lines import Header, line, read_header
 
 HEADER = Header("paizhuo-journal", 2)
 Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
-class Sitter(Strict, frozen=True):
+class Participant(Strict, frozen=True):
     """A person or a bot whom this peer seats."""
 
     name: Name
@@ -55,7 +55,7 @@ class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"
     host: Key | None = None
     """The first contact's key: our own if we host, and None until we are admitted."""
     terms: Terms | None = None
-    sitters: tuple[Sitter, ...] = ()
+    participants: tuple[Participant, ...] = msgspec.field(default=(), name="sitters")
     agreed: bool = False
     contacts: tuple[Contact, ...] = ()
     port: Port = 0
@@ -256,7 +256,7 @@ class Journal:
             header = False
 
 
-class JournalShelf:
+class JournalMessageStore:
     """One table's part of a journal."""
 
     def __init__(self, journal: Journal, table: bytes) -> None:

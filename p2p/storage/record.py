@@ -9,17 +9,18 @@ import msgspec
 
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p import durable, limits
+from paizhuo.p2p import limits
 from paizhuo.p2p.core.chronicle import OnHand
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
+from paizhuo.p2p.core.lines import Header, line, lines, read_header
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt
 from paizhuo.p2p.core.seal import read_seal
 from paizhuo.p2p.core.signing import Chartered, Signed, decode_signed
-from paizhuo.p2p.lines import Header, line, lines, read_header
 from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import Standing
+from paizhuo.p2p.storage import durable
 
 HEADER = Header("paizhuo-record", 2)
 _Line: TypeAlias = Chartered | Signed | Desertion

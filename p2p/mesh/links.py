@@ -8,9 +8,8 @@ from typing import Protocol
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import PROTOCOL
 from paizhuo.p2p.core.errors import Garbage, TableError
-from paizhuo.p2p.journal import Journal
 from paizhuo.p2p.mesh import greeting
-from paizhuo.p2p.mesh.code import Doorkeeper
+from paizhuo.p2p.mesh.code import GuessLimiter
 from paizhuo.p2p.mesh.frames import (
     Code,
     Frame,
@@ -21,6 +20,7 @@ from paizhuo.p2p.mesh.frames import (
     encode,
     read_frame,
 )
+from paizhuo.p2p.mesh.journal import Journal
 
 REDIAL_SECONDS = 1.0
 
@@ -47,14 +47,14 @@ class Network(Protocol):
     def now(self) -> float: ...
 
     def dial(self, address: str) -> None:
-        """Leads to `Switchboard.connected`, or to `unreachable`."""
+        """Leads to `Links.connected`, or to `unreachable`."""
 
     def may_dial(self, address: str) -> bool:
         """Whether an address that another peer gave is one to call."""
 
 
-class Party(Protocol):
-    """Whom the switchboard serves."""
+class LinkHandler(Protocol):
+    """What `Links` asks about keys, and tells of links and frames: the peer."""
 
     @property
     def members(self) -> Collection[bytes]:
@@ -77,16 +77,20 @@ class _Stranger:
     """The edition of the code that this caller is trying."""
 
 
-class Switchboard:
-    def __init__(self, key: bytes, journal: Journal, network: Network, party: Party) -> None:
+class Links:
+    """All of a peer's links, by the key at the other end. It admits callers and reads frames."""
+
+    def __init__(
+        self, key: bytes, journal: Journal, network: Network, handler: LinkHandler
+    ) -> None:
         self.trouble: TableError | None = None
         """Why the latest call came to nothing, or we were sent away."""
-        self.door = Doorkeeper(journal, hosting=journal.profile.host == key)
+        self.guesses = GuessLimiter(journal, hosting=journal.profile.host == key)
         self.tries_left = limits.HOSTS_TRIED
         self._key = key
         self._journal = journal
         self._network = network
-        self._party = party
+        self._handler = handler
         self._strangers: dict[Link, _Stranger] = {}
         # Two peers may call each other at once. Both links stay, and the newer is used.
         self._links: dict[bytes, list[Link]] = {}
@@ -159,12 +163,12 @@ class Switchboard:
                 self._greet(link, frame)
             elif isinstance(frame, Code):
                 if link.key == self._journal.profile.host:
-                    self.door.change(frame)
+                    self.guesses.change(frame)
             elif isinstance(frame, Guessed):
-                if self.door.learn(frame):
+                if self.guesses.learn(frame):
                     self._tell_code(self.keys)
             else:
-                self._party.handle(link.key, frame)
+                self._handler.handle(link.key, frame)
         except Garbage:
             self._drop(link)
 
@@ -177,7 +181,7 @@ class Switchboard:
             self._links[link.key].remove(link)
             if not self._links[link.key]:
                 del self._links[link.key]
-                self._party.gone(link.key)
+                self._handler.gone(link.key)
         else:
             return
         self._calling.discard(link.dialled or "")
@@ -188,7 +192,7 @@ class Switchboard:
 
     def _knows(self, key: bytes) -> bool:
         return (
-            key in self._party.members or key in self._guests or key == self._journal.profile.host
+            key in self._handler.members or key in self._guests or key == self._journal.profile.host
         )
 
     def _spend_try(self, key: bytes) -> str:
@@ -217,22 +221,22 @@ class Switchboard:
         self._drop(link)
 
     def _start_try(self, link: Link) -> str:
-        code = self.door.code
-        if not self._party.takes_guests:
+        code = self.guesses.code
+        if not self._handler.takes_guests:
             raise greeting.Refuse("not-host")
         if code is None:
             raise greeting.Refuse("code")
-        if not self.door.start():
+        if not self.guesses.start():
             raise greeting.Refuse("busy")
         self._strangers[link].trying = code.edition
         return code.digits
 
     def _end_try(self, stranger: _Stranger, right: bool) -> None:
-        if stranger.trying is not None and self.door.finish(stranger.trying, right):
+        if stranger.trying is not None and self.guesses.finish(stranger.trying, right):
             self._tell_code(self.keys)
 
     def _tell_code(self, keys: Iterable[bytes]) -> None:
-        code, guessed = self.door.code, self.door.guessed
+        code, guessed = self.guesses.code, self.guesses.guessed
         for key in keys:
             if code and code.edition and self._journal.profile.host == self._key:
                 self.send(key, code)
@@ -240,7 +244,7 @@ class Switchboard:
                 self.send(key, guessed)
 
     def _admit(self, link: Link, welcome: Welcome | None) -> None:
-        key, members = link.key, self._party.members
+        key, members = link.key, self._handler.members
         self._end_try(self._strangers[link], right=True)
         self._strangers[link].trying = None
         if welcome and key not in members:
@@ -259,5 +263,5 @@ class Switchboard:
         # A peer with several addresses is reached at all of them, so only callers are pruned.
         for stale in [old for old in links if old.dialled is None][: -limits.ADDRESSES]:
             self._drop(stale)
-        self._party.admitted(key, link.dialled)
+        self._handler.admitted(key, link.dialled)
         self._tell_code([key])

@@ -1,0 +1,1 @@
+"""The user's files: journals and records on disk, and writing any file safely."""
