@@ -25,7 +25,7 @@ def three(world, *game, hands=3, **options):
 def asking(world):
     """Three people, each with a bet to make, of whom the third has died."""
     machines = three(world, auto=None)
-    assert world.run(lambda: all(machine.status.asked for machine in machines))
+    world.run(lambda: all(machine.status.asked for machine in machines))
     machines[2].kill()
     return machines
 
@@ -39,12 +39,12 @@ def let_bots_play(*machines):
 @pytest.mark.parametrize("gone", [0, 2])
 def test_the_others_go_on_and_everyone_keeps_their_score(world, bots, gone):
     machines = three(world)
-    assert world.run(at_step(machines[1], "move", hand=2))
+    world.run(at_step(machines[1], "move", hand=2))
     before, name = machines[1].status.scores, machines[1].status.names[gone]
     machines[gone].kill()
     stay = [machine for machine in machines if machine.peer]
     go_on(world, bots, stay[0])  # The other plays by `auto`, and seconds it.
-    assert world.run(over(*stay))
+    world.run(over(*stay))
 
     report = verified(stay[1])
     (handover,) = report.handovers
@@ -62,10 +62,10 @@ def test_the_others_go_on_and_everyone_keeps_their_score(world, bots, gone):
 def test_namesakes_keep_their_own_scores_when_a_third_leaves(world):
     host = world.host(hands=2)
     first, second = world.seat(host, "Bo", "Bo")
-    assert world.run(at_step(first, "move", hand=2))
+    world.run(at_step(first, "move", hand=2))
     host.kill()
     go_on(world, False, first)
-    assert world.run(over(first, second))
+    world.run(over(first, second))
     assert verified(first).names == ("Bo #2", "Bo #3", "host")
 
 
@@ -77,9 +77,9 @@ def test_walking_out_on_seeing_the_deal_costs_the_forfeit_unless_waived(world, g
     host = world.host(game, hands=1)
     (guest,) = world.seat(host, "Bo")
     world.seat(host, "Cy", **cheating(WalksOut(lambda turn: turn.kind == "shares")))
-    assert world.run(lambda: host.peer.session and host.status.forfeit_due)
+    world.run(lambda: host.peer.session and host.status.forfeit_due)
     go_on(world, True, host, forfeit=forfeit)
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     report = verified(guest)
     assert report.scores == (paid if forfeit else (0, 0, 0))
     assert (report.handovers[0].void, report.handovers[0].waived) == (1, not forfeit)
@@ -88,7 +88,7 @@ def test_walking_out_on_seeing_the_deal_costs_the_forfeit_unless_waived(world, g
 def test_leaving_before_the_deal_costs_nothing(world):
     host = world.host(five_elements.GAME, seats=2, patience=0)
     world.seat(host, "Bo", **cheating(WalksOut(lambda turn: turn.kind == "shuffle")))
-    assert world.run(over(host))
+    world.run(over(host))
     assert (verified(host).scores, host.status.handovers[0].void) == ((0, 0), None)
 
 
@@ -96,7 +96,7 @@ def test_leaving_before_the_deal_costs_nothing(world):
 def test_nobody_pays_a_winner_who_withholds_the_seed(world, game):
     host = world.host(game, seats=2, hands=30, patience=0)
     world.seat(host, "Bo", **cheating(WithheldSeed()))
-    assert world.run(over(host), seconds=3000)
+    world.run(over(host), seconds=3000)
     result = verified(host).results[-1]
     assert (result.unpaid, result.unaudited, result.outcome.winner) == (1, (1,), None)
     assert result.outcome.scores[0] == -result.outcome.scores[1] > 0
@@ -108,7 +108,7 @@ def test_one_who_withholds_the_seed_and_stays_on_the_line_is_left_behind(world):
     host = world.host(hands=1, patience=5)
     (guest,) = world.seat(host, "Bo")
     world.seat(host, "Cy", **cheating(FallsSilent(lambda turn: turn.kind == "reveal")))
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     report = verified(guest)
     assert (report.cheater, report.results[0].unaudited, report.scores[2]) == (None, (2,), 0)
 
@@ -128,7 +128,7 @@ class Eavesdropper(WalksOut):
 def test_a_four_colour_win_is_scored_though_a_loser_will_not_unseal(world):
     host = world.host(four_colours.GAME, seats=2, hands=30, patience=0)
     world.seat(host, "Bo", **cheating(Eavesdropper(reads_a_win)))
-    assert world.run(over(host), seconds=3000)
+    world.run(over(host), seconds=3000)
     report = verified(host)
     outcome = report.results[-1].outcome
     assert (report.handovers[0].void, report.results[-1].unaudited) == (None, (1,))
@@ -151,7 +151,7 @@ def test_a_five_elements_win_is_scored_though_a_loser_withholds_the_parting_draw
     host = world.host(five_elements.GAME, hands=40, patience=0, auto=saves_function_cards)
     (guest,) = world.seat(host, "Bo", auto=saves_function_cards)
     (cheat,) = world.seat(host, "Cy", **cheating(WalksOut(at_parting)))
-    assert world.run(over(host, guest), seconds=3000)
+    world.run(over(host, guest), seconds=3000)
     report = verified(guest)
     outcome, hand = report.results[-1].outcome, host.peer.session.match.tables[0].dealer.hand
     assert (report.handovers[0].void, outcome.winner) == (None, hand.winner)
@@ -163,7 +163,7 @@ def test_one_who_leaves_before_the_audit_of_a_given_up_hand_forfeits_too(world):
     host = world.host(four_colours.GAME, patience=0)
     world.seat(host, "Bo", **cheating(WalksOut(lambda turn: turn.kind == "reveal")))
     world.seat(host, "Cy", **cheating(WalksOut(lambda turn: turn.kind == "shares")))
-    assert world.run(over(host))
+    world.run(over(host))
     assert (verified(host).scores, len(host.status.handovers)) == ((20, -10, -10), 2)
 
 
@@ -179,28 +179,28 @@ def test_one_who_stays_is_audited_for_a_hand_that_is_given_up(world):
     host = world.host(hands=30, patience=0)
     world.seat(host, "Bo", **cheating(Liar(lambda turn: False)))
     world.seat(host, "Cy", **cheating(WalksOut(after_the_lie)))
-    assert world.run(over(host), seconds=3000)
+    world.run(over(host), seconds=3000)
     assert (verified(host).cheater, len(host.status.handovers)) == (1, 1)
 
 
 def test_nobody_goes_on_until_all_who_stay_ask_alike(world):
     host, guest, gone = three(world, auto=None)
-    assert world.run(lambda: host.status.asked)
+    world.run(lambda: host.status.asked)
     with pytest.raises(TableError, match="nobody-absent"):
         host.peer.session.vote.go_on(True)
     gone.kill()
     go_on(world, True, host)
     go_on(world, False, guest)
-    assert not world.run(lambda: host.status.handovers, seconds=30)
+    world.never(lambda: host.status.handovers, seconds=30)
     assert guest.status.proposals == (Proposal((2,), False, (1,)), Proposal((2,), True, (0,)))
 
     gone.boot()
-    assert world.run(lambda: not guest.status.proposals and not host.status.proposals)
+    world.run(lambda: not guest.status.proposals and not host.status.proposals)
     for machine in (host, guest, gone):
-        assert world.run(lambda m=machine: m.status.asked)
+        world.run(lambda m=machine: m.status.asked)
         machine.do(lambda peer: peer.session.seats.act(None, "high"))
     let_bots_play(host, guest, gone)
-    assert world.run(over(host, guest, gone))
+    world.run(over(host, guest, gone))
     assert (host.status.verdict, host.status.handovers) == ("sound", ())
 
 
@@ -208,19 +208,19 @@ def test_one_who_will_neither_play_nor_vote_cannot_hold_the_rest_for_ever(world)
     host, idle, _ = asking(world)
     idle.do(lambda peer: peer.session.seats.act(1, "high"))
     go_on(world, True, host)
-    assert world.run(lambda: host.status.absent == (1, 2), seconds=320)
+    world.run(lambda: host.status.absent == (1, 2), seconds=320)
     go_on(world, True, host)
-    assert world.run(lambda: idle.status.left_behind, seconds=5)
+    world.run(lambda: idle.status.left_behind, seconds=5)
 
 
 def pledged_to_the_dead(world):
     """Cy has died. Bo asked for bots and died too, and then the host asked."""
     host, bo, cy = asking(world)
     go_on(world, True, bo)
-    assert world.run(lambda: host.status.proposal)
+    world.run(lambda: host.status.proposal)
     bo.kill()
     go_on(world, True, host)
-    assert world.run(lambda: host.peer.journal.profile.pledges, seconds=1)
+    world.run(lambda: host.peer.journal.profile.pledges, seconds=1)
     return host, bo, cy
 
 
@@ -228,7 +228,7 @@ def pledged_to_the_dead(world):
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_pledge_to_one_who_died_is_no_dead_end(world, back, restart):
     host, bo, cy = pledged_to_the_dead(world)
-    world.run(seconds=20)
+    world.wait(20)
     if restart:
         host.kill()
         host.boot()
@@ -239,9 +239,9 @@ def test_a_pledge_to_one_who_died_is_no_dead_end(world, back, restart):
         machine.boot()
     let_bots_play(*here)
     if "b" not in back:
-        world.run(seconds=10)
+        world.wait(10)
         go_on(world, True, host)
-    assert world.run(over(*here))
+    world.run(over(*here))
     assert len({machine.status.head for machine in here}) == 1
     assert verified(host).verdict == ("sound" if back == "bc" else "partial")
 
@@ -251,11 +251,11 @@ def test_one_whose_pledge_fell_through_sits_the_hand_out(world):
     bo.boot()
     bo.peer.journal.update(binding=())
     cy.boot()
-    assert world.run(lambda: host.status.sidelined == "signed-away")
-    assert world.run(lambda: bo.status.absent == cy.status.absent == (0,))
+    world.run(lambda: host.status.sidelined == "signed-away")
+    world.run(lambda: bo.status.absent == cy.status.absent == (0,))
     let_bots_play(host, bo, cy)
     go_on(world, True, bo, forfeit=False)
-    assert world.run(over(host, bo, cy))
+    world.run(over(host, bo, cy))
     assert verified(host).verdict == "sound"
 
 
@@ -263,27 +263,27 @@ def test_one_whose_pledge_fell_through_sits_the_hand_out(world):
 def test_one_who_returns_is_told_the_truth_and_can_take_the_seat_back(world, away):
     host = world.host(hands=150, patience=1)
     (guest,), (late,) = world.seat(host, "Bo"), world.seat(host, "Cy", auto=None)
-    assert world.run(lambda: late.status.asked)
+    world.run(lambda: late.status.asked)
     if away == "crashed":
         late.kill()
     else:
         world.cut(late, host)
         world.cut(late, guest)
-    assert world.run(lambda: len(host.status.results) == 2)
+    world.run(lambda: len(host.status.results) == 2)
     world.blocked.clear()
     if away == "crashed":
         late.boot()
-    assert world.run(lambda: late.status.left_behind == (2,), seconds=5)
+    world.run(lambda: late.status.left_behind == (2,), seconds=5)
     status = late.status
     assert (status.seats, status.absent, status.players[2].replaced) == ((), (), True)
     assert status.handovers[0].signers == ("host", "Bo")
 
     late.do(lambda peer: peer.session.ask_for_seat(True))
-    assert world.run(lambda: host.status.players[2].returning, seconds=1)
-    assert world.run(lambda: late.status.asked)
+    world.run(lambda: host.status.players[2].returning, seconds=1)
+    world.run(lambda: late.status.asked)
     assert (late.status.left_behind, late.status.handovers[1].back) == ((), ("Cy",))
     late.do(lambda peer: peer.session.seats.resign(None))
-    assert world.run(over(host, guest, late))
+    world.run(over(host, guest, late))
     report = verified(late)
     assert (report.verdict, report.agreed) == ("sound", len(report.results))
     assert (report.results[0].stand_ins, report.results[-1].stand_ins) == ((2,), ())
@@ -292,9 +292,9 @@ def test_one_who_returns_is_told_the_truth_and_can_take_the_seat_back(world, awa
 def test_one_whose_seat_was_dropped_watches(world):
     host, guest, late = asking(world)
     go_on(world, False, host, guest)
-    assert world.run(lambda: host.status.handovers)
+    world.run(lambda: host.status.handovers)
     late.boot()
-    assert world.run(lambda: late.status.left_behind == (2,))
+    world.run(lambda: late.status.left_behind == (2,))
     with pytest.raises(TableError, match="not-replaced"):
         late.peer.session.ask_for_seat(True)
 
@@ -302,16 +302,16 @@ def test_one_whose_seat_was_dropped_watches(world):
 def test_one_who_was_left_behind_can_end_the_match_only_once_the_rest_have_gone(world):
     host, guest, late = asking(world)
     go_on(world, True, host, guest)
-    assert world.run(lambda: host.status.handovers)
+    world.run(lambda: host.status.handovers)
     late.boot()
-    assert world.run(lambda: late.status.left_behind)
+    world.run(lambda: late.status.left_behind)
     with pytest.raises(TableError, match="no-seat"):
         late.peer.session.go_on(True)
     host.kill()
     guest.kill()
-    assert world.run(lambda: late.status.absent == (0, 1, 2))
+    world.run(lambda: late.status.absent == (0, 1, 2))
     go_on(world, False, late)
-    assert world.run(over(late))
+    world.run(over(late))
     report = verified(late)
     assert (report.verdict, report.scores, report.vouching) == ("partial", (0, 0, 0), (0,))
 
@@ -319,23 +319,23 @@ def test_one_who_was_left_behind_can_end_the_match_only_once_the_rest_have_gone(
 def test_two_who_return_together_follow_the_one_who_stayed(world):
     host, *late = asking(world)
     late[0].kill()
-    world.run(seconds=10)
+    world.wait(10)
     go_on(world, True, host)
-    assert world.run(lambda: host.status.handovers)
+    world.run(lambda: host.status.handovers)
     for machine in late:
         machine.boot()
-    assert world.run(lambda: all(machine.status.left_behind for machine in late), seconds=5)
+    world.run(lambda: all(machine.status.left_behind for machine in late), seconds=5)
 
 
 def test_one_who_went_on_alone_while_cut_off_joins_the_rest_on_hearing_them(world):
     host, guest, alone = three(world, auto=None)
-    assert world.run(lambda: alone.status.asked)
+    world.run(lambda: alone.status.asked)
     world.cut(alone, host)
     world.cut(alone, guest)
     go_on(world, True, host, guest, alone)
-    assert world.run(lambda: host.status.handovers and alone.status.handovers)
+    world.run(lambda: host.status.handovers and alone.status.handovers)
     world.blocked.clear()
-    assert world.run(lambda: alone.status.left_behind, seconds=10)
+    world.run(lambda: alone.status.left_behind, seconds=10)
     assert alone.status.handovers[0].signers == ("host", "Bo")
     alone.kill()
     alone.boot()
@@ -345,23 +345,23 @@ def test_one_who_went_on_alone_while_cut_off_joins_the_rest_on_hearing_them(worl
 def test_one_who_asks_for_the_seat_and_dies_holds_nobody_up(world):
     host, guest, late = asking(world)
     go_on(world, True, host, guest)
-    assert world.run(lambda: host.status.handovers)
+    world.run(lambda: host.status.handovers)
     late.boot()
-    assert world.run(lambda: late.status.left_behind)
+    world.run(lambda: late.status.left_behind)
     late.do(lambda peer: peer.session.ask_for_seat(True))
-    assert world.run(lambda: host.status.players[2].returning and guest.status.asked)
+    world.run(lambda: host.status.players[2].returning and guest.status.asked)
     late.kill()
     for machine in (host, guest):
         machine.do(lambda peer: peer.session.seats.ready())
-    assert world.run(at_step(host, "shuffle"), seconds=12)
+    world.run(at_step(host, "shuffle"), seconds=12)
 
 
 def test_the_last_player_left_can_close_the_match(world):
     host = world.host(seats=2, hands=3)
     (guest,) = world.seat(host, "Bo")
-    assert world.run(at_step(host, "shuffle", hand=2))
+    world.run(at_step(host, "shuffle", hand=2))
     guest.kill()
     go_on(world, False, host)
-    assert world.run(over(host))
+    world.run(over(host))
     report = verified(host)
     assert (report.verdict, len(report.results), report.names) == ("partial", 1, ("host", "Bo"))

@@ -19,13 +19,13 @@ def world():
 def test_a_full_mesh_carries_each_message_once_to_each_peer(world):
     host = world.host(seats=4, hands=4)
     guests = world.seat(host, "Bo", "Cy", "Di")
-    assert world.run(at_step(host, "commit", hand=3))
+    world.run(at_step(host, "commit", hand=3))
     world.traffic.clear()
-    assert world.run(at_step(host, "commit", hand=4))
+    world.run(at_step(host, "commit", hand=4))
     sent = list(map(frames.read_frame, world.traffic))
     assert set(Counter(frame for frame in sent if isinstance(frame, Signed)).values()) == {3}
     assert not any(isinstance(frame, frames.Have) for frame in sent)
-    assert world.run(over(host, *guests))
+    world.run(over(host, *guests))
 
 
 def test_a_message_kept_from_one_peer_reaches_it_without_its_asking(world):
@@ -36,8 +36,8 @@ def test_a_message_kept_from_one_peer_reaches_it_without_its_asking(world):
     host = world.host(hands=2)
     world.seat(host, "Bo")
     world.seat(host, "Eve", make_session=Snubs)
-    assert world.run(at_step(host, "commit", hand=2))
-    assert world.run(at_step(host, "shuffle", hand=2), seconds=NUDGE_SECONDS)
+    world.run(at_step(host, "commit", hand=2))
+    world.run(at_step(host, "shuffle", hand=2), seconds=NUDGE_SECONDS)
 
 
 @pytest.mark.parametrize("kind", ["commit", "end"])
@@ -55,6 +55,6 @@ def test_two_faces_meet_though_each_peer_has_its_own_link(world, kind):
     host = world.host(hands=3)
     (guest,) = world.seat(host, "Bo")
     world.seat(host, "Eve", make_session=TwoFaced)
-    assert world.run(at_step(host, kind, hand=3))
-    assert world.run(lambda: referee(host).conviction and referee(guest).conviction, seconds=1)
+    world.run(at_step(host, kind, hand=3))
+    world.run(lambda: referee(host).conviction and referee(guest).conviction, seconds=1)
     assert host.status.cheater == guest.status.cheater == 2

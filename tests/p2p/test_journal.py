@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from paizhuo.p2p import Table, TableError, limits, saved_tables
 from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.core.lines import line
+from paizhuo.p2p.core.messages import Entry, Moved
 from paizhuo.p2p.core.signing import Signed
-from paizhuo.p2p.mesh.journal import HEADER, Journal
+from paizhuo.p2p.mesh.journal import HEADER, Journal, entries
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.seats import PlayOptions
 from support.tables import ONLY_PIPS, PIPS, WAIT, worded
@@ -40,13 +41,21 @@ def reopen(machine, data):
 @pytest.mark.parametrize("tail", [b"", b"\0\0\0\n"])
 def test_a_torn_last_line_is_left_out_even_if_it_was_sent(tail):
     world, host, guest = midhand()
-    world.run(at_step(host, "box"))
+
+    def its_own_message_is_last():
+        last = [entry for _, entry in entries(io.BytesIO(guest.disk.getvalue()))][-1]
+        messages = [Entry.read(signed).message for signed in getattr(last, "messages", ())]
+        # To lose a move would rightly put its card back in the hand.
+        return any(each.seat == 1 and not isinstance(each.body, Moved) for each in messages)
+
+    world.run(its_own_message_is_last)
+    assert guest.status.phase == "playing"
     cards = guest.status.view.cards
     guest.kill()
     guest.disk = Disk(guest, guest.disk.getvalue()[:-40] + tail)
     guest.boot()
     assert guest.status.view.cards == cards
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     assert host.status.phase == "finished"
 
 
@@ -80,7 +89,7 @@ def test_a_resumed_seat_catches_up_before_it_signs():
     guest.kill()
     guest.disk, guest.play_options.auto = Disk(guest, stale), lambda view, rng: view.moves[-1]
     guest.boot()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     assert host.status.phase == "finished"
     assert str(host.status.history.answers[2][1]) == "high"
 
@@ -91,7 +100,7 @@ def test_a_full_disk_stops_the_peer_before_it_sends(failing):
     host = world.host(seats=2)
     (guest,) = world.seat(host, "Bo", auto=None)
     world.run(lambda: guest.status.asked)
-    world.run(seconds=1)
+    world.wait(1)
 
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -101,13 +110,13 @@ def test_a_full_disk_stops_the_peer_before_it_sends(failing):
     else:
         guest.peer.journal._flush = full
     guest.do(lambda peer: peer.session.seats.act(1, "high"))
-    world.run(seconds=1)
+    world.wait(1)
     assert "No space left on device" in worded(guest.error)
     assert referee(host).waiting == (1,)
 
     guest.play_options.auto = "easy"
     guest.boot()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
 
 
 def test_damage_in_the_middle_is_refused_and_nothing_is_cut(saved):

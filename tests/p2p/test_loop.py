@@ -43,7 +43,7 @@ class Host:
         self.statuses.append((self.now(), status))
 
     def until(self, condition):
-        assert self.world.run(lambda: condition(self.loop.status))
+        self.world.run(lambda: condition(self.loop.status))
         return self.loop.status
 
 
@@ -91,9 +91,7 @@ def test_a_timer_wakes_the_loop_and_its_deadline_is_in_wall_time():
 
 def test_it_lingers_for_a_peer_that_has_not_seen_the_end():
     host, guest = table()
-    assert host.world.run(
-        lambda: host.loop.peer.session and host.loop.peer.session.match.referee.over
-    )
+    host.world.run(lambda: host.loop.peer.session and host.loop.peer.session.match.referee.over)
     host.world.cut(host.machine, guest)
     began = host.now()
     host.loop.close(forget=False)

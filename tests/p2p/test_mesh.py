@@ -31,7 +31,7 @@ def world():
 
 
 def refusal(world, machine):
-    assert world.run(lambda: machine.error or machine.peer.links.trouble, seconds=2)
+    world.run(lambda: machine.error or machine.peer.links.trouble, seconds=2)
     trouble = machine.error or machine.peer.links.trouble
     machine.kill()
     assert worded(trouble)
@@ -59,7 +59,7 @@ def test_what_is_not_a_code_is_refused(typed):
 def test_the_code_never_crosses_the_wire(world):
     host = world.host(seats=2)
     world.seat(host, "Bo")
-    assert world.run(over(host))
+    world.run(over(host))
     assert not any(b"815307" in frame for frame in world.traffic)
 
 
@@ -69,11 +69,11 @@ def test_ten_wrong_codes_make_a_new_one(world):
     for guess in range(limits.GUESSES):
         assert host.status.code == "42-815-307"
         assert refusal(world, world.join(host, "Eve", code=f"{guess:06}")) == "code"
-    world.run(seconds=1)
+    world.wait(1)
     assert early.status.code == host.status.code != "42-815-307"
     assert refusal(world, world.join(host, "Cy")) == "code"
     world.seat(host, "Cy", code=read_code(host.status.code)[1])
-    assert world.run(over(host))
+    world.run(over(host))
 
 
 def test_guesses_are_counted_for_the_whole_table(world):
@@ -82,7 +82,7 @@ def test_guesses_are_counted_for_the_whole_table(world):
     world.run(lambda: host.status.asked)
     for guess in range(limits.GUESSES):
         assert refusal(world, world.join(seats[guess % 3], code=f"{guess:06}")) == "code"
-    world.run(seconds=1)
+    world.wait(1)
     assert {machine.status.code for machine in seats} == {host.status.code} != {"42-815-307"}
 
 
@@ -97,7 +97,7 @@ def test_false_hosts_get_three_guesses_in_all(world, hosts):
     hosts = [world.host() for _ in range(hosts)]
     joiner = world.join(hosts[0], "Bo", code="000000")
     for host in hosts * 5:
-        world.run(seconds=1.5)
+        world.wait(1.5)
         joiner.peer.links.dial(host.addresses)
     assert sum(frame.startswith(b'{"kind":"response"') for frame in world.traffic) == 3
 
@@ -149,24 +149,24 @@ def test_joiners_are_told_why_they_cannot_sit(world):
 def test_nothing_is_signed_before_a_person_agrees(world):
     host = world.host(seats=2)
     guest = world.join(host, "Bo", auto=None)
-    assert not world.run(lambda: host.peer.session, seconds=10)
+    world.never(lambda: host.peer.session, seconds=10)
     assert [player.agreed for player in host.status.players] == [True, False]
     assert guest.status.terms == host.status.terms
     guest.do(Peer.agree)
-    assert world.run(lambda: guest.status.phase == "playing", seconds=1)
+    world.run(lambda: guest.status.phase == "playing", seconds=1)
 
 
 @pytest.mark.parametrize("trick", ["terms", "extra seat", "head start"])
 def test_a_guest_signs_only_what_it_agreed_to(world, trick):
     host = world.host(seats=3)
     (guest,) = world.seat(host, "Bo", auto=None)
-    world.run(seconds=1)
+    world.wait(1)
     draft = host.peer.lobby.draft
     third = Seat("Bo", guest.key) if trick == "extra seat" else Seat("Cy", host.key)
     third = replace(third, score=100) if trick == "head start" else third
     terms = replace(draft.terms, hands=99) if trick == "terms" else draft.terms
     host.peer.links.send(guest.key, replace(draft, terms=terms, seats=(*draft.seats, third)))
-    world.run(seconds=1)
+    world.wait(1)
     assert not any(frame.startswith(b'{"kind":"sign"') for frame in world.traffic)
 
 
@@ -175,7 +175,7 @@ def test_two_people_and_a_bot_share_one_peer(world):
     (laptop,) = world.seat(host, "Bo", auto=None)
     for participant in (Participant("Bo"), Participant("AI-1", "easy")):
         laptop.do(lambda peer, participant=participant: peer.add(participant))
-    assert world.run(lambda: laptop.status.asked == (1, 2))
+    world.run(lambda: laptop.status.asked == (1, 2))
     status = laptop.status
     assert status.names == ("host", "Bo #2", "Bo #3", "AI-1")
     assert [player.runner for player in host.status.players] == [0, 1, 1, 1]
@@ -193,7 +193,7 @@ def test_play_goes_on_over_a_chain_of_links(world):
         if j - i > 1:
             world.cut(one, other)
     assert not over(host)()
-    assert world.run(over(*chain))
+    world.run(over(*chain))
     assert len({machine.status.head for machine in chain}) == 1
 
 
@@ -203,28 +203,28 @@ def test_a_watcher_catches_up_sees_no_hidden_card_and_holds_nobody_up(world):
     world.run(at_step(host, "move", hand=11))
     world.cut(host, guest)
     watcher = world.join(guest)
-    assert world.run(lambda: watcher.status.head == guest.status.head, seconds=2)
+    world.run(lambda: watcher.status.head == guest.status.head, seconds=2)
     assert watcher.status.scores == guest.status.scores
     assert watcher.status.views.keys() == {None}
     assert {card for hand in watcher.status.view.hands for card in hand} == {None}
     watcher.kill()
     world.blocked.clear()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
 
 
 def test_a_finished_table_stops_calling_those_who_have_gone(world):
     host = world.host(seats=2)
     (guest,) = world.seat(host, "Bo")
-    assert world.run(lambda: guest.peer.session and guest.peer.session.settled)
+    world.run(lambda: guest.peer.session and guest.peer.session.settled)
     host.kill()
-    world.run(seconds=1)
+    world.wait(1)
     assert not guest.peer.wanted and guest.status.connected
 
 
 def test_the_end_of_a_match_is_on_disk_before_a_peer_says_that_it_is_done(world):
     host = world.host()
     machines = [host, *world.seat(host, "Bo", "Cy")]
-    assert world.run(over(*machines))
+    world.run(over(*machines))
     assert all(machine.disk.safe == len(machine.disk.getvalue()) for machine in machines)
 
 
@@ -233,11 +233,11 @@ def test_watchers_are_limited(world, monkeypatch):
     host = world.host(seats=2, auto=None)
     (guest,) = world.seat(host, "Bo")
     watchers = [world.join(host), world.join(host)]
-    assert world.run(lambda: all(w.status.phase == "playing" for w in watchers))
+    world.run(lambda: all(w.status.phase == "playing" for w in watchers))
     assert refusal(world, world.join(host)) == "busy"
     guest.kill()
     guest.boot()
-    assert world.run(lambda: guest.status.connected, seconds=2)
+    world.run(lambda: guest.status.connected, seconds=2)
 
 
 def test_a_fork_hidden_by_a_partition_comes_out_when_it_heals(world):
@@ -253,11 +253,11 @@ def test_a_fork_hidden_by_a_partition_comes_out_when_it_heals(world):
     host = world.host(hands=40)
     (guest,) = world.seat(host, "Bo")
     (cheat,) = world.seat(host, "Eve", make_session=partial(SplitsAndRuns, CHEATS["two-faced"]()))
-    assert world.run(lambda: cheat.peer is None)
-    assert not world.run(over(host), seconds=10), host.status.conviction
+    world.run(lambda: cheat.peer is None)
+    world.never(over(host), seconds=10)
     assert host.status.head != guest.status.head
     world.blocked.clear()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     assert host.status.cheater == guest.status.cheater == 2
 
 
@@ -269,7 +269,7 @@ def stalled():
     (guest,) = world.seat(host, "Bo")
     watcher = world.join(host)
     world.run(lambda: host.status.asked and watcher.status.step == host.status.step)
-    world.run(seconds=1)
+    world.wait(1)
     return world, host, guest, watcher
 
 
@@ -278,7 +278,7 @@ def shrugged_off(stalled, data):
     before = host.status.head, host.status.step
     while watcher.key not in host.peer.links.keys:
         watcher.peer.links.dial(host.addresses)
-        world.run(seconds=0.1)
+        world.wait(0.1)
     link(world, host, watcher).arrive(data)
     assert (host.error, host.status.conviction) == (None, None)
     assert (host.status.head, host.status.step) == before
@@ -339,7 +339,7 @@ def test_early_messages_are_held_only_so_far_ahead(world):
     for step in range(log.step + 1, log.step + 500):
         early = Message(PROTOCOL, referee(host).table, step, 1, bytes(32), m.Next(True))
         guest.peer.links.broadcast(Entry.sign(guest.peer.signer, early).signed)
-    world.run(seconds=2)
+    world.wait(2)
     assert sum(log.find(log.step + ahead, 1) is not None for ahead in range(1, 500)) == 32
     assert host.status.conviction is None
 
@@ -353,7 +353,7 @@ def test_old_steps_are_still_checked(world, kind, reason):
     head = referee(host).log.head_before(step)
     late = Message(PROTOCOL, referee(host).table, step, 1, head, m.Next(True))
     guest.peer.links.broadcast(Entry.sign(guest.peer.signer, late).signed)
-    assert world.run(over(host), seconds=1)
+    world.run(over(host), seconds=1)
     host.kill()
     host.boot()  # A forked hand is never resumed.
     assert (host.status.cheater, host.status.conviction.reason.code) == (1, f"table.cheat.{reason}")
@@ -363,7 +363,7 @@ def test_a_fault_of_our_own_is_never_signed(world, monkeypatch):
     monkeypatch.setattr("paizhuo.p2p.core.steps.KeyStep.speak", lambda *_: m.KeyShare(b""))
     host = world.host(seats=2)
     world.seat(host, "Bo")
-    assert world.run(lambda: any(machine.error for machine in world.machines))
+    world.run(lambda: any(machine.error for machine in world.machines))
     assert {machine.error.code for machine in world.machines if machine.error} == {
         "table.error.own-fault"
     }

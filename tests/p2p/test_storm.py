@@ -23,7 +23,10 @@ def test_real_hands_survive_the_storm(game, seed):
 
 
 def test_whoever_remains_finishes_and_is_told_no_lie():
-    seen = sum(
-        (weather_an_exodus(seed, "pips") for seed in (0, 7, 9, 25, 26, 31, 33, 36)), Counter()
-    )
-    assert {*FATES, "died in a vote", "ended partial"} <= seen.keys()
+    unseen = {*FATES, "died in a vote", "ended partial"}
+    # Any change to when a peer acts changes what a seed brings, so play on until all have come.
+    for seed in range(60):
+        unseen -= weather_an_exodus(seed, "pips").keys()
+        if seed >= 7 and not unseen:
+            break
+    assert not unseen

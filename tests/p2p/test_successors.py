@@ -151,9 +151,9 @@ def test_a_void_hand_cannot_be_cut_from_the_record():
     world = World()
     host = world.host(hands=1, patience=1)
     guest, gone = world.seat(host, "Bo", "Cy")
-    assert world.run(at_step(host, "move"))
+    world.run(at_step(host, "move"))
     gone.kill()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     assert verified(host).handovers[0].void == 1
     lines = record_of(host).splitlines(True)
     successor = max(i for i, text in enumerate(lines) if text.startswith(b'{"kind":"charter"'))
@@ -170,11 +170,11 @@ def test_playing_on_after_signing_a_successor_is_misconduct_for_everyone(seats):
     watcher = world.join(relay)
     honest = world.seat(relay, *["Al", "Bo", "Cy"][: seats - 1], accept=False)
     world.seat(relay, "Eve", accept=False, **cheating(LoneSuccessor()))
-    assert world.run(over(relay, watcher, *honest))
+    world.run(over(relay, watcher, *honest))
     late = world.join(relay)
     relay.kill()
     relay.boot()
-    assert world.run(over(late, relay))
+    world.run(over(late, relay))
     for machine in (relay, watcher, late, *honest):
         report = verified(machine)
         assert (report.verdict, report.names[report.cheater]) == ("misconduct", "Eve")
@@ -187,13 +187,13 @@ def test_a_lone_successor_leads_nobody_away_from_the_real_table():
     watcher = world.join(relay)
     honest = world.seat(relay, "Al", "Bo", "Cy", accept=False)
     (rogue,) = world.seat(relay, "Eve", accept=False, **cheating(Cheat()))
-    assert world.run(at_step(rogue, "move"))
+    world.run(at_step(rogue, "move"))
     alone = rogue.peer.session.lone_successor(referee(rogue).log.step)
     rogue.do(lambda peer: peer.session.carry_on(alone))
     world.cut(rogue, watcher)
-    assert not world.run(lambda: any(m.status.handovers for m in (relay, watcher)), seconds=20)
+    world.never(lambda: any(m.status.handovers for m in (relay, watcher)), seconds=20)
     go_on(world, False, honest[0])
-    assert world.run(over(relay, watcher, *honest))
+    world.run(over(relay, watcher, *honest))
     for machine in (relay, watcher):
         assert verified(machine).seal == honest[0].status.seal
 
@@ -202,9 +202,9 @@ def test_an_honest_signer_cannot_be_framed_as_a_deserter():
     world = World()
     host = world.host(patience=1)
     guest, gone = world.seat(host, "Bo", "Cy")
-    assert world.run(at_step(host, "move"))
+    world.run(at_step(host, "move"))
     gone.kill()
-    assert world.run(over(host, guest))
+    world.run(over(host, guest))
     match = host.peer.session.match
     charters = [item for item in match.transcript() if isinstance(item, Chartered)]
     for signed in (item for item in match.transcript() if isinstance(item, Signed)):

@@ -155,7 +155,11 @@ def weather_an_exodus(seed, game=None):
     def remaining():
         return [m for m in storm.machines if m not in storm.gone | storm.dishonest]
 
-    assert storm.run(lambda: over(*remaining())(), seconds=900), _whereabouts(storm)
+    try:
+        storm.run(lambda: over(*remaining())(), seconds=900)
+    except AssertionError as error:
+        error.add_note(_whereabouts(storm))
+        raise
     reports = {machine: verified(machine) for machine in remaining()}
     for report in reports.values():
         _check_record(storm, report, players)

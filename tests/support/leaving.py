@@ -60,6 +60,6 @@ def verified(machine):
 
 
 def go_on(world, bots, *machines, forfeit=True):
-    assert world.run(lambda: all(machine.status.absent for machine in machines), seconds=400)
+    world.run(lambda: all(machine.status.absent for machine in machines), seconds=400)
     for machine in machines:
         machine.do(lambda peer: peer.session.go_on(bots, forfeit))

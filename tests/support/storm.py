@@ -111,7 +111,7 @@ def weather_a_match(seed, game=None):
         storm.join(host)
 
     machines = storm.machines
-    assert storm.run(over(*machines), seconds=1800), "stalled"
+    storm.run(over(*machines), seconds=1800)
     statuses = [machine.status for machine in machines]
     assert all(s.phase == "finished" for s in statuses), "false blame"
     assert len({(s.head, s.scores) for s in statuses}) == 1, "forked"

@@ -168,8 +168,23 @@ class World:
     def after(self, seconds, event):
         self.at(self.time + seconds, event)
 
-    def run(self, until=lambda: False, seconds=120):
-        """Until the condition holds, which is returned, or the time is up."""
+    def run(self, until, seconds=120):
+        """Run until the condition holds, and return its value. Raises if the time runs out."""
+        if reached := self._advance(until, seconds):
+            return reached
+        raise AssertionError(f"the condition did not come in {seconds} simulated seconds")
+
+    def never(self, condition, seconds):
+        """Let so much time pass, and raise as soon as the condition holds."""
+        began = self.time
+        if self._advance(condition, seconds):
+            raise AssertionError(f"the condition came after {self.time - began:g} seconds")
+
+    def wait(self, seconds):
+        """Let so much time pass."""
+        self._advance(lambda: False, seconds)
+
+    def _advance(self, until, seconds):
         end = self.time + seconds
         while not (reached := until()) and self._agenda[0][0] <= end:
             self.time, _, event = heapq.heappop(self._agenda)
@@ -268,7 +283,7 @@ class World:
         joined = []
         for name in names:
             machine = self.join(host, name, **options)
-            assert self.run(lambda m=machine: m.peer.session or m.status.phase == "lobby")
+            self.run(lambda m=machine: m.peer.session or m.status.phase == "lobby")
             if not machine.peer.session:
                 machine.do(Peer.agree)
             joined.append(machine)
