@@ -1,4 +1,4 @@
-"""Subpackages and data files are listed by hand, and would drop out of the wheel silently."""
+"""Data files are found by their endings, and a new kind would drop out of the wheel silently."""
 
 import shutil
 import zipfile

@@ -11,8 +11,10 @@ from paizhuo.engine import Event, Problem
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from paizhuo.widgets.board import Board, draw
-    from paizhuo.widgets.room import Room, host, join, lobby, play, replay, resume
+    from paizhuo.widgets.jupyter.board import Board
+    from paizhuo.widgets.jupyter.display import draw
+    from paizhuo.widgets.jupyter.entry import host, join, lobby, play, replay, resume
+    from paizhuo.widgets.scenes.room.room import Room
 
 __all__ = ["Board", "Room", "draw", "explain", "host", "join", "lobby", "play", "replay", "resume"]
 
@@ -20,8 +22,8 @@ __all__ = ["Board", "Room", "draw", "explain", "host", "join", "lobby", "play", 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "board" if name in ("Board", "draw") else "room"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    home = {"Board": "board", "draw": "display"}.get(name, "entry")
+    return getattr(import_module(f"{__name__}.jupyter.{home}"), name)
 
 
 def __dir__() -> list[str]:
@@ -36,6 +38,6 @@ def explain(
     >>> explain(Problem("engine.not-your-turn"), language="en")
     'It is not your turn.'
     """
-    from paizhuo.widgets.words import Words, default_language
+    from paizhuo.widgets.text.words import Words, default_language
 
     return Words(language or default_language(), names).tell(what)

@@ -2,7 +2,7 @@
 
 import sys
 
-from paizhuo.widgets.cli import main
+from paizhuo.widgets.terminal.cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -12,7 +12,7 @@ from paizhuo.engine import Problem
 from paizhuo.engine.contract import CHECKS, Broken, check_game, samples
 from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.sandbox import Sandbox
-from paizhuo.widgets.words import Words, default_language
+from paizhuo.widgets.text.words import Words, default_language
 
 
 def main(args: Sequence[str] | None = None) -> int:

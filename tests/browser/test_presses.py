@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from paizhuo.engine import five_elements
 from paizhuo.p2p.table import Table
 from paizhuo.widgets import Board, Room
-from paizhuo.widgets.board.markup import button, h
-from paizhuo.widgets.board.surface import Surface
+from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.scenes.markup import button, h
 from support.bridge import Bridge
 from support.browser import control
 from support.room import until

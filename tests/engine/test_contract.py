@@ -9,7 +9,7 @@ from paizhuo.engine import LocalDealer, NotationError, Refusal, coach
 from paizhuo.engine.contract import CHECKS, Sample, samples, with_other_hidden_cards
 from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import Playthrough
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 SAMPLES = [sample for game in GAMES.values() for sample in samples(game)]
 each_sample = pytest.mark.parametrize(

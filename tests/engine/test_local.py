@@ -10,7 +10,7 @@ from paizhuo.engine import LocalDealer, NotationError, Problem, coach, four_colo
 from paizhuo.engine.five_elements import DRAW, GAME, position
 from paizhuo.engine.game import HouseRule
 from paizhuo.engine.games import GAMES, find_game
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.text.words import Words
 from support.five_elements import play
 
 

@@ -16,7 +16,7 @@ from paizhuo.engine.games import GAMES
 from paizhuo.lessons.sources import sources
 from paizhuo.p2p import Cheat, Sandbox, Table, load_game, plugins, verify
 from paizhuo.widgets.check_game import main
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 PAGE = Path(__file__).parents[2] / "docs" / "your-own-game.md"
 TEXT = PAGE.read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from paizhuo.lessons import judge
 from paizhuo.lessons.exercises import items_of, stages, stages_of
 from paizhuo.lessons.scene import Scene
 from paizhuo.lessons.sources import sources
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.text.words import Words
 from support.course import right_ways
 
 EXERCISES = [exercise for stage in stages().values() for exercise in stage]

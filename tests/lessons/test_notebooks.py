@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 
 from paizhuo.lessons.sources import read, sources
 from paizhuo.widgets.course.launch import copy
-from paizhuo.widgets.words import LANGUAGES
+from paizhuo.widgets.text.words import LANGUAGES
 
 
 @pytest.fixture(scope="module")

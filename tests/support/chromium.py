@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator, Page, Playwright
 
 from paizhuo.p2p.net.addresses import LOOPBACK
-from paizhuo.widgets import server
+from paizhuo.widgets.jupyter import server
 
 MISSING = (
     "Chromium is missing. Install it with `apt-get install chromium` or "

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from paizhuo.widgets.cli import main
+from paizhuo.widgets.terminal.cli import main
 
 PATIENCE = 180
 COMMAND = [sys.executable, "-m", "paizhuo.widgets"]

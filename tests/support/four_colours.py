@@ -7,7 +7,7 @@ import pytest
 
 from paizhuo.engine import Refusal
 from paizhuo.engine.four_colours import GAME
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 IDLE = ("yA wC", "yE gC", "wA yH")
 """Hands that claim nothing which the tests offer."""

@@ -3,7 +3,7 @@
 import time
 from random import Random
 
-from paizhuo.widgets.board.markup import Node
+from paizhuo.widgets.scenes.markup import Node
 
 
 def until(condition, seconds=120):
@@ -54,10 +54,10 @@ def faces(node):
 def move(room, bot="easy"):
     """If the room offers a move, make a bot's by pressing its cards and its button."""
     with room._lock:
-        stage = room._live and room._live._stage
-        if not (stage and stage.moves and any(c[:5] in ("move:", "card:") for c in room.controls)):
+        state = room._live and room._live._state
+        if not (state and state.moves and any(c[:5] in ("move:", "card:") for c in room.controls)):
             return False
-        chosen = stage.game.bot(bot)(stage.view, Random(0))
+        chosen = state.game.bot(bot)(state.view, Random(0))
         if f"move:{chosen}" not in room.controls:
             room.press(f"card:{chosen.cards[0]}")
         room.press(f"move:{chosen}")

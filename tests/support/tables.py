@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from paizhuo.engine import Game, NotationError, Outcome, Refusal, View
 from paizhuo.engine.hand import Hand
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 DECK = tuple("1122334455")
 WAIT = 60

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from paizhuo.p2p.mesh.journal import Journal
+from support.commands import paizhuo  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.handing_in import export
 from paizhuo.widgets.course.launch import copy
 from paizhuo.widgets.course.report import report
-from paizhuo.widgets.room import preferences
+from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.terminal import inbox
 from support.commands import paizhuo, posix_only  # noqa: F401
 

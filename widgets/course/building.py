@@ -11,7 +11,7 @@ from typing import Any
 from paizhuo.lessons.sources import LEARNERS_TRACKS, Source, Text, sources
 from paizhuo.widgets.course import figures
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 START = "start-1-here"
 _PICTURE = re.compile(r"\]\((?:cards:([\w+]+)|pictures/([\w-]+)\.svg)\)")

@@ -10,7 +10,7 @@ from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.sources import LEARNERS_TRACKS, sources
 from paizhuo.widgets.course.panel import saved
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import Words, default_language
+from paizhuo.widgets.text.words import Words, default_language
 
 _SECONDS_BETWEEN_LOOKS = 2
 _BAR = 8

@@ -16,7 +16,7 @@ from paizhuo.widgets.course.panel import record
 from paizhuo.widgets.course.prediction import Prediction
 from paizhuo.widgets.course.series import Exercises, Practice
 from paizhuo.widgets.course.welcome import Welcome
-from paizhuo.widgets.words import LANGUAGES
+from paizhuo.widgets.text.words import LANGUAGES
 
 __all__ = ["begin", "exercises", "guided_game", "hand_in", "overview", "practice", "quiz", "record"]
 

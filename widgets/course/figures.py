@@ -5,9 +5,11 @@ from html import escape
 from paizhuo.engine.five_elements import FACES
 from paizhuo.engine.four_colours.notation import read_cards
 from paizhuo.lessons.sources import PICTURES, Text
-from paizhuo.widgets.board import art
+from paizhuo.widgets import games  # noqa: F401
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes import art
+from paizhuo.widgets.scenes.looks import card_art
+from paizhuo.widgets.text.words import Words
 
 _MARGIN = 14
 _SIGNS = {"then": "→", "and": "+", "gap": ""}
@@ -46,7 +48,7 @@ def cards(groups: list[str], language: str) -> str:
             continue
         for face in [group] if elements else read_cards(group):
             place = f'x="{x + (pitch - width) / 2}" y="{_MARGIN}" width="{width}" height="{height}"'
-            parts.append(art.faces()[face].replace("<svg ", f"<svg {place} ", 1))
+            parts.append(card_art()[face].svg.replace("<svg ", f"<svg {place} ", 1))
             caption = _caption(words, face)
             size = 11 if len(caption) > 1 else 14
             for row, line in enumerate(caption):

@@ -10,11 +10,11 @@ from paizhuo.lessons.guided import GuidedHand
 from paizhuo.lessons.progress import Outcome
 from paizhuo.lessons.scene import LEARNER
 from paizhuo.lessons.sources import sources
-from paizhuo.widgets.board import Board
-from paizhuo.widgets.board.markup import Child, Node, button, h
-from paizhuo.widgets.board.pieces import notice
 from paizhuo.widgets.course.panel import STYLE, push, record, seat_names
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.jupyter.board import Board
+from paizhuo.widgets.scenes.markup import Child, Node, button, h
+from paizhuo.widgets.scenes.pieces import notice
+from paizhuo.widgets.text.words import Words
 
 
 class GuidedGame(Board):

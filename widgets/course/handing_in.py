@@ -9,10 +9,10 @@ from pathlib import Path
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Progress, Store, read
 from paizhuo.p2p.storage import durable
-from paizhuo.widgets.board.markup import Child, h
-from paizhuo.widgets.board.pieces import notice
 from paizhuo.widgets.course.panel import Panel, push
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, h
+from paizhuo.widgets.scenes.pieces import notice
+from paizhuo.widgets.text.words import Words
 
 
 def _may_replace(path: Path, progress: Progress) -> bool:

@@ -6,9 +6,9 @@ from pathlib import Path
 from paizhuo.engine import Problem
 from paizhuo.p2p.storage import durable
 from paizhuo.p2p.storage.home import home
-from paizhuo.widgets import server
 from paizhuo.widgets.course.building import START, Edition
-from paizhuo.widgets.words import LANGUAGES, Words, default_language
+from paizhuo.widgets.jupyter import server
+from paizhuo.widgets.text.words import LANGUAGES, Words, default_language
 
 
 def _create(path: Path, text: str) -> bool:

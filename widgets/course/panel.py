@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.progress import Outcome, Progress, Store
-from paizhuo.widgets.board.markup import Child, Node, button, control, h
-from paizhuo.widgets.board.pieces import notice
-from paizhuo.widgets.board.surface import Surface, static
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.scenes.looks import static
+from paizhuo.widgets.scenes.markup import Child, Node, button, control, h
+from paizhuo.widgets.scenes.pieces import notice
+from paizhuo.widgets.text.words import Words
 
 STYLE = Surface._css + static(__package__, "course.css")
 

@@ -8,10 +8,10 @@ import ipywidgets
 
 from paizhuo.lessons.sources import Text, find_quiz
 from paizhuo.lessons.trust.assignments.marking import blame
-from paizhuo.widgets.board.markup import Child, button, flags, h
 from paizhuo.widgets.course.panel import Panel, record
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, button, flags, h
+from paizhuo.widgets.text.words import Words
 
 
 class QuizCard(Panel):

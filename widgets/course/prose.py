@@ -1,7 +1,7 @@
 """The course's own text in a reader's language."""
 
 from paizhuo.lessons.sources import Text
-from paizhuo.widgets.traditional import traditional
+from paizhuo.widgets.text.traditional import traditional
 
 
 def localised(text: Text, language: str) -> str:

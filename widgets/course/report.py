@@ -23,7 +23,7 @@ from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.sources import sources
 from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import Words, default_language, printable
+from paizhuo.widgets.text.words import Words, default_language, printable
 
 COLUMNS = ("learner", "rule", "title", *Mark._fields[1:], "file")
 # A spreadsheet runs a formula, and turns 007, 3-1 or 1e5 into a number or a date.

@@ -9,10 +9,10 @@ from paizhuo.engine.game import tidy
 from paizhuo.lessons.exercises import Exercise
 from paizhuo.lessons.practice import KINDS, MIXTURES, generate
 from paizhuo.lessons.progress import Outcome
-from paizhuo.widgets.board.markup import Child, button, control, h
 from paizhuo.widgets.course.panel import entry, push, record, saved
 from paizhuo.widgets.course.trainer import Trainer
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, button, control, h
+from paizhuo.widgets.text.words import Words
 
 _MOST_STARS = 3
 

@@ -12,13 +12,13 @@ from paizhuo.lessons.exercises import Exercise, untaught
 from paizhuo.lessons.probes import Answer
 from paizhuo.lessons.progress import Outcome
 from paizhuo.lessons.sources import Text
-from paizhuo.widgets.board import Board
-from paizhuo.widgets.board.games import felt
-from paizhuo.widgets.board.markup import Child, Node, button, flags, h
-from paizhuo.widgets.board.pieces import card, notice, say
 from paizhuo.widgets.course.panel import STYLE, entry, push, seat_names
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.jupyter.board import Board
+from paizhuo.widgets.scenes.board.layout import draw_table
+from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
+from paizhuo.widgets.scenes.pieces import card, notice, say
+from paizhuo.widgets.text.words import Words
 
 
 class Trainer(Board):
@@ -54,10 +54,10 @@ class Trainer(Board):
     def _run(self, node: Node, value: tuple[object, ...]) -> None:
         self._problem = None
         pressed = node.attributes["data-do"]
-        again = [held for held in self._stage.picked if held.control == pressed]
+        again = [held for held in self._state.picked if held.control == pressed]
         # Until sets are taught, pressing another card is a change of mind.
         if pressed.startswith("card:") and "five-elements.insult" in untaught(self.exercise.id):
-            self._stage.pick(again)
+            self._state.pick(again)
         # As in real play, a second press on a card discards it.
         if again and (discard := f"move:discard {again[0].face}") in self.controls:
             self.press(discard)
@@ -74,7 +74,7 @@ class Trainer(Board):
         self._slips = 0
         self._hinted = False
         self._revealed: list[Event | str] = []
-        self._stage.game = find_game(exercise.game)
+        self._state.game = find_game(exercise.game)
         self._retry()
 
     def _retry(self) -> None:
@@ -85,7 +85,7 @@ class Trainer(Board):
 
     def _show(self) -> None:
         attempt, exercise = self.attempt, self.exercise
-        self._stage.aids = exercise.aids or attempt.right is True
+        self._state.aids = exercise.aids or attempt.right is True
         view = None if exercise.covered and not attempt.right else attempt.scene.view
         playable = not exercise.ask and attempt.right is None
         self.show(view, attempt.scene.events, fresh=True, playable=playable)
@@ -217,10 +217,10 @@ class Trainer(Board):
         ]
 
     def _content(self) -> tuple[str, Child]:
-        words, stage = Words(self.language, self.names), self._stage
-        covered = stage.view is None
+        words, state = Words(self.language, self.names), self._state
+        covered = state.view is None
         # The table's own account is of a turn that the exercise will never reach.
-        prompt: Child = None if stage.playable else h("span")
+        prompt: Child = None if state.playable else h("span")
         told = [h("p", "", say(words, event)) for event in self._told]
         if covered:
             prompt, told = self._plays(words, "") or told or None, []
@@ -236,5 +236,5 @@ class Trainer(Board):
             h("div", "", self._verdict(words), role="status", data_key="verdict"),
             self._help(words),
         )
-        table = h("div", "lesson-table compact", felt(stage, self.language, prompt))
+        table = h("div", "lesson-table compact", draw_table(state, self.language, prompt))
         return "", h("div", "lesson", h("div", "row lesson-bar", self._bar(words)), side, table)

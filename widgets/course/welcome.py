@@ -4,10 +4,10 @@ from paizhuo.engine import Problem
 from paizhuo.lessons.marks import completion
 from paizhuo.lessons.progress import LONGEST_NAME, Store
 from paizhuo.lessons.sources import Source
-from paizhuo.widgets.board.markup import Child, h
-from paizhuo.widgets.board.pieces import notice
 from paizhuo.widgets.course.panel import Panel, entry, push, saved
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, h
+from paizhuo.widgets.scenes.pieces import notice
+from paizhuo.widgets.text.words import Words
 
 
 class Welcome(Panel):

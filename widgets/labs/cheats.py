@@ -11,14 +11,14 @@ from paizhuo.lessons.cheats import CHEATS, kinds
 from paizhuo.p2p import Sandbox, Status, Table
 from paizhuo.p2p.dishonest import CheatingTable
 from paizhuo.p2p.table import Options
-from paizhuo.widgets.board.markup import Child, control, h
-from paizhuo.widgets.board.pieces import say, settlement
 from paizhuo.widgets.labs.evidence import Message, case, evidence
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.room.form import Form, select
-from paizhuo.widgets.room.trust import checklist
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.form import Form, select
+from paizhuo.widgets.scenes.markup import Child, control, h
+from paizhuo.widgets.scenes.pieces import say, settlement
+from paizhuo.widgets.scenes.room.trust import checklist
+from paizhuo.widgets.text.words import Words
 
 _HANDS = 200
 """Enough for the rarest chance to cheat. The match ends when the cheat is caught."""

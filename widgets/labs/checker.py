@@ -5,9 +5,9 @@ from functools import partial
 
 from paizhuo.lessons.trust.assignments import club, commitments, keys, marked
 from paizhuo.lessons.trust.assignments.marking import Function, Mark, Part, Work, mark
-from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.course.panel import record
 from paizhuo.widgets.labs.exhibit import Exhibit
+from paizhuo.widgets.scenes.markup import Child, h
 
 ASSIGNMENTS: Mapping[str, tuple[str, tuple[str, ...], Mapping[str, Part]]] = {
     "commitments": ("assignments-1-commitments", commitments.FUNCTIONS, commitments.PARTS),

@@ -5,9 +5,9 @@ from functools import partial
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust.toy import digest
-from paizhuo.widgets.board.markup import Child, button, h
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing
-from paizhuo.widgets.room.form import Form
+from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.markup import Child, button, h
 
 
 class Hasher(Exhibit):

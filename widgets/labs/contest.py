@@ -10,11 +10,11 @@ import ipywidgets
 from paizhuo.engine import Bot, Problem, View
 from paizhuo.engine.tournament import BotResult, Tournament
 from paizhuo.lessons.trust.assignments.marking import brief
-from paizhuo.widgets.board.markup import Child, h
+from paizhuo.widgets.jupyter.entry import host
 from paizhuo.widgets.labs.exhibit import grid
 from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.room import host
-from paizhuo.widgets.words import Words, default_language, printable
+from paizhuo.widgets.scenes.markup import Child, h
+from paizhuo.widgets.text.words import Words, default_language, printable
 
 
 def _watched(bot: Bot) -> Bot:

@@ -5,10 +5,10 @@ from functools import partial
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust import proof, toy
 from paizhuo.lessons.trust.ledger import BEN, MEI, YOU
-from paizhuo.widgets.board.markup import Child, control, h
-from paizhuo.widgets.board.pieces import back, card
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing, grid, locked
-from paizhuo.widgets.room.form import Form, select
+from paizhuo.widgets.scenes.form import Form, select
+from paizhuo.widgets.scenes.markup import Child, control, h
+from paizhuo.widgets.scenes.pieces import back, card
 
 _SEEDS = 1000
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from paizhuo.p2p.status import Conviction, Standing
-from paizhuo.widgets.board.markup import Child, Node, h
-from paizhuo.widgets.board.pieces import name, say
 from paizhuo.widgets.labs.exhibit import grid
-from paizhuo.widgets.words import Words, printable
+from paizhuo.widgets.scenes.markup import Child, Node, h
+from paizhuo.widgets.scenes.pieces import name, say
+from paizhuo.widgets.text.words import Words, printable
 
 Message: TypeAlias = Mapping[str, Any]
 Log: TypeAlias = Callable[[int], Sequence[Message]]

@@ -6,12 +6,13 @@ from typing import Any
 
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Outcome
-from paizhuo.widgets.board.markup import Child, Node, button, flags, h
-from paizhuo.widgets.board.pieces import card, notice, say
-from paizhuo.widgets.board.surface import Surface, static
 from paizhuo.widgets.course.panel import record
-from paizhuo.widgets.room.room import Room
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.scenes.looks import static
+from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
+from paizhuo.widgets.scenes.pieces import card, notice, say
+from paizhuo.widgets.scenes.room.room import Room
+from paizhuo.widgets.text.words import Words
 
 STYLE = Room._css + static(__package__, "labs.css")
 

@@ -4,9 +4,9 @@ from collections.abc import Generator
 from typing import NamedTuple
 
 from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Shuffler, Tally
-from paizhuo.widgets.board.markup import Child, Node, h
 from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.room.form import Form
+from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.markup import Child, Node, h
 
 _SHUFFLES = 200, 1000, 5000, 20000
 _CARDS = 3, 6, 10

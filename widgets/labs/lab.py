@@ -5,8 +5,8 @@ from collections.abc import Generator
 from contextlib import closing
 
 from paizhuo.lessons.trust.assignments.marking import blame
-from paizhuo.widgets.board.markup import Child, h
 from paizhuo.widgets.labs.exhibit import Exhibit
+from paizhuo.widgets.scenes.markup import Child, h
 
 
 class Lab(Exhibit):

@@ -6,10 +6,10 @@ from functools import partial
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.trust import toy
 from paizhuo.lessons.trust.ledger import MEI, YOU
-from paizhuo.widgets.board.markup import Child, button, h
-from paizhuo.widgets.board.pieces import card, say
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing, locked
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, button, h
+from paizhuo.widgets.scenes.pieces import card, say
+from paizhuo.widgets.text.words import Words
 
 _KEYS = {YOU: 3, MEI: 5}
 _SPREAD = dict(zip(toy.NUMBERS, (1, 2, 5, 10, 20), strict=True))

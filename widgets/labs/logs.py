@@ -11,11 +11,11 @@ from paizhuo.engine import Problem
 from paizhuo.lessons.trust.ledger import BEN, MEI, Guard, Ledger, Line
 from paizhuo.lessons.trust.toy import digest
 from paizhuo.p2p import Sandbox, verify
-from paizhuo.widgets.board.markup import Child, button, control, h
-from paizhuo.widgets.board.pieces import card, signed
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
 from paizhuo.widgets.presenter.account import verdict
-from paizhuo.widgets.room.form import Form, select
+from paizhuo.widgets.scenes.form import Form, select
+from paizhuo.widgets.scenes.markup import Child, button, control, h
+from paizhuo.widgets.scenes.pieces import card, signed
 
 
 class Forge(Exhibit):

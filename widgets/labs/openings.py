@@ -6,11 +6,11 @@ from functools import partial
 from paizhuo.engine import Event, LocalDealer, five_elements, four_colours
 from paizhuo.engine.game import AnyGame
 from paizhuo.lessons.scene import matches
-from paizhuo.widgets.board.markup import Child, h
-from paizhuo.widgets.board.pieces import card, say
 from paizhuo.widgets.course.panel import seat_names
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.scenes.markup import Child, h
+from paizhuo.widgets.scenes.pieces import card, say
+from paizhuo.widgets.text.words import Words
 
 _SEATS = 4
 

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Sandbox, Status, Table
-from paizhuo.widgets.board.markup import Child, button, h
 from paizhuo.widgets.labs.exhibit import STYLE
 from paizhuo.widgets.presenter.names import view_names
-from paizhuo.widgets.room import trust
-from paizhuo.widgets.room.follower import Follower
-from paizhuo.widgets.room.form import Form
-from paizhuo.widgets.room.records import Records
-from paizhuo.widgets.room.room import Room
-from paizhuo.widgets.room.screen import Screen, section
-from paizhuo.widgets.room.stepper import Frame, Stepper
-from paizhuo.widgets.room.viewer import Recording, start_replay
-from paizhuo.widgets.words import Words, default_language
+from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.markup import Child, button, h
+from paizhuo.widgets.scenes.room import trust
+from paizhuo.widgets.scenes.room.pacing import StatusPacer
+from paizhuo.widgets.scenes.room.records import RecordsScreen
+from paizhuo.widgets.scenes.room.replay import Recording, start_replay
+from paizhuo.widgets.scenes.room.room import Room
+from paizhuo.widgets.scenes.room.screen import Screen, section
+from paizhuo.widgets.scenes.room.stepper import Frame, Stepper
+from paizhuo.widgets.text.words import Words, default_language
 
 
 class LiveReplay(Screen):
@@ -103,7 +103,7 @@ class Choice(Screen):
             form.text("address", words("room.field.address")),
             _button(self, "watch", self._watch, type="submit"),
         )
-        records = _button(self, "records", lambda: room.go(Records(room)))
+        records = _button(self, "records", lambda: room.go(RecordsScreen(room)))
         return h(
             "div",
             "column",
@@ -137,14 +137,14 @@ class Projector(Room):
 
     def _follow(self, table: Table) -> None:
         screen = self._watching = LiveReplay(self, table)
-        self._follower = Follower(table, screen.hear, self._changing, 0)
+        self._pacer = StatusPacer(table, screen.hear, self._changing, 0)
         self.go(screen)
-        self._follower.start()
+        self._pacer.start()
 
     def _leave(self) -> None:
         if screen := self._watching:
             self._watching = None
-            self._follower.stop()
+            self._pacer.stop()
             self.meanwhile(screen.table.leave)
 
     def _content(self) -> tuple[str, Child]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from paizhuo.lessons.trust.ledger import BEN, MEI, YOU
 from paizhuo.p2p import Sandbox
 from paizhuo.p2p.status import StepInfo
-from paizhuo.widgets.board.markup import Child, flags, h
-from paizhuo.widgets.board.pieces import back, card, name, say
 from paizhuo.widgets.labs.evidence import said
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
+from paizhuo.widgets.scenes.markup import Child, flags, h
+from paizhuo.widgets.scenes.pieces import back, card, name, say
 
 _SEATS = YOU, MEI, BEN
 _PHASES = "commit", "key", "shuffle", "shares", "move", "reveal", "end"

@@ -5,9 +5,9 @@ from functools import partial
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust import proof
-from paizhuo.widgets.board.markup import Child, Node, button, flags, h
-from paizhuo.widgets.board.pieces import card
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing, locked
+from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
+from paizhuo.widgets.scenes.pieces import card
 
 _FACES = "metal", "wood", "water", "taiji"
 _GIVEN = [proof.box(face) for face in _FACES]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from paizhuo.p2p.status import HandResult, Player, Standing, Status, Told
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.text.words import Words
 
 
 def _called(words: Words, names: Sequence[str], stand_ins: Collection[str]) -> tuple[str, ...]:

@@ -10,11 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.games.console.layout import heading, join, pad
+from paizhuo.widgets.games.console.styler import BAD, GOOD, WARN, Styler, signed
 from paizhuo.widgets.presenter.notices import link_of, tags
-from paizhuo.widgets.terminal.ink import BAD, GOOD, WARN, Ink, signed
-from paizhuo.widgets.terminal.layout import heading, join, pad
 from paizhuo.widgets.terminal.reports import final_account, game_title
-from paizhuo.widgets.words import printable
+from paizhuo.widgets.text.words import printable
 
 STALLED_AFTER = 30
 """Seconds for which a table may wait on a seat before the board points at it."""
@@ -47,48 +47,48 @@ class Watch:
             return tuple(player.seat for player in status.players if not player.agreed)
         return status.step.waiting if status.step else ()
 
-    def state(self, ink: Ink) -> Text:
+    def state(self, styler: Styler) -> Text:
         status, terms = self.status, self.status.terms
         if status.phase == "finished" and status.verdict == "partial":
-            return ink("terminal.board.partial", WARN)
+            return styler("terminal.board.partial", WARN)
         if status.phase in ("finished", "caught"):
-            return ink(f"terminal.board.{status.phase}", BAD if status.conviction else GOOD)
+            return styler(f"terminal.board.{status.phase}", BAD if status.conviction else GOOD)
         if status.closed or terms is None:
-            return ink("terminal.board.closed", BAD)
+            return styler("terminal.board.closed", BAD)
         if status.phase == "playing" and self.waited >= STALLED_AFTER and not self.stalled:
             minutes, seconds = divmod(int(self.waited), 60)  # On a sealed claim: whose is secret.
-            return ink("terminal.board.waiting", _ALERT, minutes=minutes, seconds=seconds)
+            return styler("terminal.board.waiting", _ALERT, minutes=minutes, seconds=seconds)
         if status.phase == "playing":
-            return ink("terminal.title.hand", hand=max(1, status.hand), hands=terms.hands)
-        return ink("terminal.board.seated", seated=len(status.players), seats=terms.seats)
+            return styler("terminal.title.hand", hand=max(1, status.hand), hands=terms.hands)
+        return styler("terminal.board.seated", seated=len(status.players), seats=terms.seats)
 
-    def trouble(self, ink: Ink, player: Player) -> Text:
+    def trouble(self, styler: Styler, player: Player) -> Text:
         status = self.status
         if player.seat == status.cheater:
-            return ink("presenter.tag.cheated", _ALERT)
+            return styler("presenter.tag.cheated", _ALERT)
         if player in status.departed:
-            return ink("presenter.tag.dropped", WARN)
+            return styler("presenter.tag.dropped", WARN)
         if status.over:
             return Text()
         found = tags(player)
         if found and (link_of(player) != "here" or player.seat not in self.stalled):
-            return ink.tell(found[0].event, _ALERT if found[0].tone == "bad" else WARN)
+            return styler.tell(found[0].event, _ALERT if found[0].tone == "bad" else WARN)
         if player.seat in self.stalled:
             minutes, seconds = divmod(int(self.waited), 60)
-            return ink("terminal.board.stalled", _ALERT, minutes=minutes, seconds=seconds)
+            return styler("terminal.board.stalled", _ALERT, minutes=minutes, seconds=seconds)
         if player.replaced:
-            return ink("terminal.board.bot", WARN)
-        return Text() if player.agreed else ink("terminal.board.reading")
+            return styler("terminal.board.bot", WARN)
+        return Text() if player.agreed else styler("terminal.board.reading")
 
-    def company(self, ink: Ink) -> Text:
+    def company(self, styler: Styler) -> Text:
         """The players on one line, with any who are in trouble first."""
-        players = sorted(self.status.everyone, key=lambda player: not self.trouble(ink, player))
-        named = (join([printable(p.name), self.trouble(ink, p)]) for p in players)
-        return join(named, ink.words("engine.separator"))
+        players = sorted(self.status.everyone, key=lambda player: not self.trouble(styler, player))
+        named = (join([printable(p.name), self.trouble(styler, p)]) for p in players)
+        return join(named, styler.words("engine.separator"))
 
-    def line(self, ink: Ink) -> Text:
-        title = ink("terminal.board.table", number=self.number)
-        return join([title, self.state(ink), self.company(ink)], " · ")
+    def line(self, styler: Styler) -> Text:
+        title = styler("terminal.board.table", number=self.number)
+        return join([title, self.state(styler), self.company(styler)], " · ")
 
     @property
     def entry(self) -> tuple[Text, Text]:
@@ -102,12 +102,12 @@ class Watch:
 class ClassBoard:
     """A card for each table where they all fit the screen, and otherwise a row for each."""
 
-    ink: Ink
+    styler: Styler
     game: str
     watches: Sequence[Watch]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield join([game_title(self.ink, self.game), self.ink("terminal.board.how")], " · ")
+        yield join([game_title(self.styler, self.game), self.styler("terminal.board.how")], " · ")
         across = max(1, min(len(self.watches), options.max_width // _CARD_WIDTH))
         rows = [self.watches[i : i + across] for i in range(0, len(self.watches), across)]
         statuses = [watch.status for watch in self.watches]
@@ -122,19 +122,19 @@ class ClassBoard:
         yield grid
 
     def _card(self, watch: Watch, width: int, seats: int) -> Panel:
-        ink, status = self.ink, watch.status
+        styler, status = self.styler, watch.status
         lines = [Text.assemble(part, justify="center") for part in watch.entry]
         for player in status.everyone:
             score = "" if status.phase == "lobby" else signed(player.score)
-            right = join([watch.trouble(ink, player), score], "  ")
+            right = join([watch.trouble(styler, player), score], "  ")
             name = pad(Text(printable(player.name), "bold"), max(1, width - 5 - right.cell_len))
             lines.append(join([name, right]))
         troubled = watch.stalled or status.conviction or (status.absent and not status.over)
         return Panel(
             Group(*lines),
             box.HEAVY if troubled else box.SQUARE,
-            title=ink("terminal.board.table", "bold", number=watch.number),
-            subtitle=watch.state(ink),
+            title=styler("terminal.board.table", "bold", number=watch.number),
+            subtitle=watch.state(styler),
             border_style="red" if troubled else "none",
             width=width,
             height=seats + 4,
@@ -145,16 +145,16 @@ class ClassBoard:
         for ratio in (None, None, None, None, 1):
             table.add_column(no_wrap=True, ratio=ratio, justify="left")
         for watch in self.watches:
-            state, company = watch.state(self.ink), watch.company(self.ink)
+            state, company = watch.state(self.styler), watch.company(self.styler)
             table.add_row(f"{watch.number:>2}", *watch.entry, state, company)
         return table
 
 
-def summary(ink: Ink, number: int, status: Status) -> Iterator[RenderableType]:
-    yield heading(ink("terminal.board.table", "bold", number=number))
+def summary(styler: Styler, number: int, status: Status) -> Iterator[RenderableType]:
+    yield heading(styler("terminal.board.table", "bold", number=number))
     if status.error:
-        yield ink.tell(status.error, BAD)
+        yield styler.tell(status.error, BAD)
     if status.players and status.phase != "lobby":
-        yield from final_account(ink, status)
+        yield from final_account(styler, status)
     if status.record:
-        yield ink("terminal.record", path=str(status.record))
+        yield styler("terminal.record", path=str(status.record))

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from paizhuo.engine import Event, NotationError, Problem, coach
 from paizhuo.engine.game import tidy
-from paizhuo.widgets.bots import load_bot
 from paizhuo.widgets.presenter.offers import Offer, match_offers
 from paizhuo.widgets.presenter.questions import Question, may_hint, reviewable
+from paizhuo.widgets.terminal.bots import load_bot
 from paizhuo.widgets.terminal.commands import choices, commands, offered
-from paizhuo.widgets.terminal.front import Front
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.terminal.reporter import Reporter
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 if TYPE_CHECKING:
     from paizhuo.p2p import Table
@@ -48,8 +48,8 @@ def _split(line: str) -> tuple[str | None, str]:
 
 
 class Controls:
-    def __init__(self, table: "Table", front: Front) -> None:
-        self._table, self._front = table, front
+    def __init__(self, table: "Table", reporter: Reporter) -> None:
+        self._table, self._reporter = table, reporter
         self._doubt: tuple[str, Question | None, Callable[[], None]] | None = None
         self._line = ""
         self._question: Question | None = None
@@ -57,7 +57,7 @@ class Controls:
         """Whether the player has got up."""
 
     def takes_unasked(self, line: str) -> bool:
-        command, status = _split(line)[0], self._front.status
+        command, status = _split(line)[0], self._reporter.status
         seconds = command == "agree" and status.phase == "playing"
         never_asked = command is not None and bool(status.left_behind)
         return self._doubt is not None or command in _UNASKED or seconds or never_asked
@@ -65,22 +65,22 @@ class Controls:
     def handle(self, line: str, question: Question | None) -> None:
         doubt, self._doubt = self._doubt, None
         self._line, self._question = _AFTER_NUMBER.sub("", tidy(line)), question
-        self._front.reading = False
+        self._reporter.reading = False
         command, rest = _split(line)
         try:
             if doubt and (command == "yes" or (self._line, question) == doubt[:2]):
                 doubt[2]()
             elif doubt and (command == "no" or not self._line):
-                self._front.say(Event("terminal.reply.cancelled"))
+                self._reporter.say(Event("terminal.reply.cancelled"))
             else:
                 self._dispatch(command, rest)
         except Problem as problem:
-            self._front.refuse(problem)
+            self._reporter.refuse(problem)
 
     def _dispatch(self, command: str | None, rest: str) -> None:
         question, line = self._question, self._line
         if question and question.kind != "move" and command in (None, "yes", "no"):
-            listed = choices(question, self._front.status, self._front.drawing.game)
+            listed = choices(question, self._reporter.status, self._reporter.renderer.game)
             if line.isdecimal():
                 command = listed[self._number(len(listed))]
             elif command or not line:
@@ -115,19 +115,19 @@ class Controls:
 
     def _confirm(self, why: Event, action: Callable[[], None]) -> None:
         self._doubt = self._line, self._question, action
-        self._front.say(Event("terminal.reply.confirm", {"why": why}), warning=True)
+        self._reporter.say(Event("terminal.reply.confirm", {"why": why}), warning=True)
 
     def _move(self, question: Question) -> None:
-        drawing, view = self._front.drawing, self._front.status.views[question.seat]
+        renderer, view = self._reporter.renderer, self._reporter.status.views[question.seat]
         if self._line.isdecimal():
             move = view.moves[self._number(len(view.moves))]
         else:
             try:
-                move = drawing.read(view, self._line)
+                move = renderer.read(view, self._line)
             except NotationError as why:
                 raise NotationError("terminal.reply.no-move", why=why) from None
         act = partial(self._table.act, move, seat=question.seat, step=question.step)
-        if warning := drawing.warning(view, move):
+        if warning := renderer.warning(view, move):
             self._confirm(warning, act)
         else:
             act()
@@ -138,8 +138,8 @@ class Controls:
 
     def _take(self, words: str, otherwise: str = "terminal.reply.not-offered") -> None:
         """Take the offer that these words stand for. `otherwise` says why there is none."""
-        status = self._front.status
-        offer = offered(status, self._front.drawing.game).get(words)
+        status = self._reporter.status
+        offer = offered(status, self._reporter.renderer.game).get(words)
         if offer is None:
             raise Problem(otherwise, text=words)
         self._accept(offer)
@@ -155,7 +155,7 @@ class Controls:
             take()
 
     def _go_on(self, words: str) -> None:
-        status = self._front.status
+        status = self._reporter.status
         if not status.seats:
             raise Problem("table.error.no-seat")
         if not status.absent:
@@ -165,7 +165,7 @@ class Controls:
     # The commands, each named as it is typed.
 
     def do_agree(self, which: str) -> None:
-        if self._front.status.phase == "lobby":
+        if self._reporter.status.phase == "lobby":
             self._table.agree()
         else:
             number = tidy(which)
@@ -178,7 +178,7 @@ class Controls:
         self._table.add_bot(load_bot(spec or next(iter(game.bots)), game))
 
     def do_remove(self, number: str) -> None:
-        players = self._front.status.players
+        players = self._reporter.status.players
         named = [p for p in players if tidy(p.name) == tidy(number)]
         if not number:
             raise Problem("terminal.reply.remove-whom")
@@ -186,7 +186,7 @@ class Controls:
         self._table.turn_away(player.seat)
 
     def do_hint(self) -> None:
-        status, game = self._front.status, self._table.game
+        status, game = self._reporter.status, self._table.game
         if not status.seats:
             raise Problem("table.error.no-seat")
         if not may_hint(status, game):
@@ -194,24 +194,24 @@ class Controls:
         self._expect("move")
         assert self._question
         view = status.views[self._question.seat]
-        self._front.hint(view, coach.hint(game, view))
+        self._reporter.hint(view, coach.hint(game, view))
 
     def do_show(self) -> None:
         self._expect("cover")
         assert self._question
-        self._front.uncover(self._question.seat)
+        self._reporter.uncover(self._question.seat)
 
     def do_review(self) -> None:
-        status, game = self._front.status, self._table.game
+        status, game = self._reporter.status, self._table.game
         seats = reviewable(status, game)
         if status.history is None or not seats:
             raise Problem("terminal.reply.no-review")
         result = status.results[-1]
         for seat in seats:
             whose = {"hand": result.hand, "name": result.names[seat]}
-            self._front.say(Event("terminal.reply.reviewing", whose))
-            self._front.present(self._question, is_new=False)
-            self._front.review(coach.review(game, status.history, seat), result.names)
+            self._reporter.say(Event("terminal.reply.reviewing", whose))
+            self._reporter.present(self._question, is_new=False)
+            self._reporter.review(coach.review(game, status.history, seat), result.names)
 
     def do_next(self) -> None:
         self._expect("next")
@@ -220,15 +220,15 @@ class Controls:
     def do_last(self) -> None:
         self._table.stop()
         if self._question is None or self._question.kind != "next":
-            self._front.say(Event("terminal.reply.last"))
+            self._reporter.say(Event("terminal.reply.last"))
 
     def do_resign(self, name: str) -> None:
         """Of several people here, the one who is named, or else the one whose cards are on show."""
-        status = self._front.status
+        status = self._reporter.status
         if not status.seats:
             raise Problem("table.error.no-seat")
         named = [seat for seat in status.seats if tidy(status.names[seat]) == tidy(name)]
-        seat = next(iter(named), None) if name else self._front.seat
+        seat = next(iter(named), None) if name else self._reporter.seat
         if seat is None:
             raise Problem("terminal.reply.resign-whom", seats=status.seats)
         for offer in match_offers(status):
@@ -238,7 +238,7 @@ class Controls:
 
     def do_wait(self) -> None:
         self._take("wait", "terminal.reply.no-request")
-        self._front.say(Event("terminal.reply.waiting"))
+        self._reporter.say(Event("terminal.reply.waiting"))
 
     def do_bots(self) -> None:
         self._go_on("bots")
@@ -259,14 +259,14 @@ class Controls:
         self._take("watch")
 
     def do_table(self) -> None:
-        self._front.describe(self._question)
+        self._reporter.describe(self._question)
 
     def do_rules(self) -> None:
-        self._front.rules()
+        self._reporter.rules()
 
     def do_leave(self) -> None:
-        status = self._front.status
-        offer = offered(status, self._front.drawing.game).get("leave")
+        status = self._reporter.status
+        offer = offered(status, self._reporter.renderer.game).get("leave")
         if offer and status.phase == "playing":
             self._accept(offer)
         else:
@@ -275,10 +275,10 @@ class Controls:
 
     def do_quit(self) -> None:
         """Stepping away is left to whoever opened the table. A watcher has no place to keep."""
-        offer = offered(self._front.status, self._front.drawing.game)["quit"]
+        offer = offered(self._reporter.status, self._reporter.renderer.game)["quit"]
         if offer.method == "leave":
             offer.take(self._table)
         self.done = True
 
     def do_help(self) -> None:
-        self._front.help(commands(self._front.status, self._front.drawing.game))
+        self._reporter.help(commands(self._reporter.status, self._reporter.renderer.game))

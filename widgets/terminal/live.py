@@ -21,10 +21,10 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from paizhuo.widgets.games.console.styler import KEY, plain_console, show
 from paizhuo.widgets.terminal.inbox import Inbox
-from paizhuo.widgets.terminal.ink import KEY, plain_console, show
 from paizhuo.widgets.terminal.screen import Screen
-from paizhuo.widgets.words import printable
+from paizhuo.widgets.text.words import printable
 
 
 class LiveScreen(Screen):

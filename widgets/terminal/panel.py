@@ -9,100 +9,102 @@ from rich.text import Text
 
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.games.console.layout import Flow, grid, heading, join, menu, pad
+from paizhuo.widgets.games.console.renderer import TextRenderer
+from paizhuo.widgets.games.console.styler import BAD, GOOD, KEY, QUIET, WARN, Styler, signed
 from paizhuo.widgets.presenter.names import seat_name, view_names
 from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, notices, tags
 from paizhuo.widgets.presenter.offers import absence_offers, next_offers
 from paizhuo.widgets.presenter.questions import Question, cover_message, may_hint
 from paizhuo.widgets.terminal.commands import choices, offered, spelt
-from paizhuo.widgets.terminal.drawing import Drawing
-from paizhuo.widgets.terminal.ink import BAD, GOOD, KEY, QUIET, WARN, Ink, signed
-from paizhuo.widgets.terminal.layout import Flow, grid, heading, join, menu, pad
 from paizhuo.widgets.terminal.reports import game_title, player_name
-from paizhuo.widgets.words import printable
+from paizhuo.widgets.text.words import printable
 
 _ONE_COLUMN = 5
 _SHORT_NAME = 12
 
 
 def panel(
-    ink: Ink,
-    drawing: Drawing[Any],
+    styler: Styler,
+    renderer: TextRenderer[Any],
     status: Status,
     question: Question | None,
     seat: int | None,
     whole: bool = False,
 ) -> Iterator[RenderableType]:
     """The table as `seat` sees it, or with None, as a spectator does."""
-    game = drawing.game
+    game = renderer.game
     if not status.over:
-        yield heading(_title(ink, drawing, status))
+        yield heading(_title(styler, renderer, status))
         if status.phase in ("joining", "lobby"):
-            yield from _lobby(ink, status)
+            yield from _lobby(styler, status)
         else:
-            yield from _in_play(ink, drawing, status, question, seat, whole)
-        yield from map(ink.notice, notices(status))
-        yield from offer_lines(ink, status, game)
+            yield from _in_play(styler, renderer, status, question, seat, whole)
+        yield from map(styler.notice, notices(status))
+        yield from offer_lines(styler, status, game)
     if question and (listed := choices(question, status, game)):
-        yield menu(_choice(ink, status, question, choice) for choice in listed)
+        yield menu(_choice(styler, status, question, choice) for choice in listed)
     if not status.over:
         words = ["help", "rules", "table", *["last"] * ("last" in offered(status, game)), "quit"]
         if status.phase == "lobby":
             words = ["help", "rules", *["bot", "remove"] * status.hosting, "quit"]
         elif question and question.kind == "move" and may_hint(status, game):
             words.insert(0, "hint")
-        yield Flow.of((ink(f"terminal.short.{word}", QUIET) for word in words), gap=3)
+        yield Flow.of((styler(f"terminal.short.{word}", QUIET) for word in words), gap=3)
 
 
-def _choice(ink: Ink, status: Status, question: Question, choice: str) -> Text:
+def _choice(styler: Styler, status: Status, question: Question, choice: str) -> Text:
     if question.kind == "next" and (offer := spelt(next_offers(status)).get(choice)):
-        return ink.tell(offer.label)
-    return ink(f"terminal.choice.{choice}", seat=question.seat)
+        return styler.tell(offer.label)
+    return styler(f"terminal.choice.{choice}", seat=question.seat)
 
 
-def offer_lines(ink: Ink, status: Status, game: AnyGame) -> Iterator[RenderableType]:
+def offer_lines(styler: Styler, status: Status, game: AnyGame) -> Iterator[RenderableType]:
     """What to type to go on, or to come back."""
     if offers := spelt(absence_offers(status, game)):
         yield Flow.of(
             (
-                join([Text(f"{word}:", KEY), ink.tell(offer.label), "✓" * bool(offer.chosen)])
+                join([Text(f"{word}:", KEY), styler.tell(offer.label), "✓" * bool(offer.chosen)])
                 for word, offer in offers.items()
             ),
             gap=3,
         )
 
 
-def _title(ink: Ink, drawing: Drawing[Any], status: Status) -> Text:
+def _title(styler: Styler, renderer: TextRenderer[Any], status: Status) -> Text:
     if status.phase == "lobby":
-        return ink("terminal.title.lobby", "bold")
-    parts = [game_title(ink, drawing.game.name)]
+        return styler("terminal.title.lobby", "bold")
+    parts = [game_title(styler, renderer.game.name)]
     if status.terms and status.hand:
         key = "terminal.title.last" if status.stopping else "terminal.title.hand"
-        parts.append(ink(key, hand=status.hand, hands=status.terms.hands))
+        parts.append(styler(key, hand=status.hand, hands=status.terms.hands))
     if status.phase == "playing" and not status.seats:
-        parts.append(ink("terminal.title.watching"))
+        parts.append(styler("terminal.title.watching"))
     if status.fingerprint:
-        parts.append(ink("terminal.title.fingerprint", QUIET, fingerprint=status.fingerprint))
+        parts.append(styler("terminal.title.fingerprint", QUIET, fingerprint=status.fingerprint))
     return join(parts, " · ")
 
 
-def _lobby(ink: Ink, status: Status) -> Iterator[RenderableType]:
+def _lobby(styler: Styler, status: Status) -> Iterator[RenderableType]:
     table = grid("right", "left", "left")
     for number, player in enumerate(status.players, 1):
         state = (
-            ink("terminal.lobby.agreed", GOOD) if player.agreed else ink("terminal.lobby.reading")
+            styler("terminal.lobby.agreed", GOOD)
+            if player.agreed
+            else styler("terminal.lobby.reading")
         )
-        table.add_row(str(number), player_name(ink, player, mine=player.local), state)
+        table.add_row(str(number), player_name(styler, player, mine=player.local), state)
     for number in range(len(status.players), status.terms.seats if status.terms else 0):
-        table.add_row(str(number + 1), ink("terminal.lobby.free", QUIET))
+        table.add_row(str(number + 1), styler("terminal.lobby.free", QUIET))
     yield table
-    yield ink("terminal.lobby.waiting")
+    yield styler("terminal.lobby.waiting")
     if status.hosting and status.terms and len(status.players) < status.terms.seats:
-        yield ink("terminal.lobby.fill")
+        yield styler("terminal.lobby.fill")
 
 
 def _in_play(
-    ink: Ink,
-    drawing: Drawing[Any],
+    styler: Styler,
+    renderer: TextRenderer[Any],
     status: Status,
     question: Question | None,
     seat: int | None,
@@ -112,40 +114,40 @@ def _in_play(
     # The last hand's view stays until the next deal, but its cards are no longer on the table.
     live = view if view and not view.outcome else None
     seated = view and len(view.hands) == len(status.players)  # A seat may have been dropped since.
-    order = drawing.order(view) if view and seated else range(len(status.players))
+    order = renderer.order(view) if view and seated else range(len(status.players))
     players = [status.players[each] for each in order]
-    fronts = [drawing.seat(ink, live, player.seat) if live else Text() for player in players]
-    yield _seats(ink, status, players, fronts)
+    fronts = [renderer.seat(styler, live, player.seat) if live else Text() for player in players]
+    yield _seats(styler, status, players, fronts)
     if live:
-        ink = ink.naming(view_names(ink.words, status))
-        yield from drawing.centre(ink, live, whole=whole)
+        styler = styler.naming(view_names(styler.words, status))
+        yield from renderer.centre(styler, live, whole=whole)
         if live.cards:
-            yield from drawing.hand(ink, live)
+            yield from renderer.hand(styler, live)
     if live and question and question.kind == "move":
-        if situation := drawing.situation(live):
-            yield ink.tell(situation)
-        yield from drawing.moves(ink, live)
+        if situation := renderer.situation(live):
+            yield styler.tell(situation)
+        yield from renderer.moves(styler, live)
     elif question and question.kind == "cover":
-        yield ink.tell(cover_message(question), KEY)
+        yield styler.tell(cover_message(question), KEY)
     elif not question:
-        yield progress(ink, status)
+        yield progress(styler, status)
 
 
 def _seats(
-    ink: Ink, status: Status, players: Sequence[Player], fronts: Sequence[Text]
+    styler: Styler, status: Status, players: Sequence[Player], fronts: Sequence[Text]
 ) -> RenderableType:
-    names = [player_name(ink, player, mine=player.seat in status.seats) for player in players]
+    names = [player_name(styler, player, mine=player.seat in status.seats) for player in players]
     scores = [signed(player.score) for player in players]
     if crowded := len(players) > _ONE_COLUMN:
-        names = [Text(printable(seat_name(ink.words, player)), "bold") for player in players]
+        names = [Text(printable(seat_name(styler.words, player)), "bold") for player in players]
         width = min(_SHORT_NAME, max(name.cell_len for name in names))
         names = [pad(name, width) for name in names]
     rows = []
     for player, name, score, front in zip(players, names, scores, fronts, strict=True):
-        mark, states = _mark(status, player), [ink.notice(tag) for tag in tags(player)]
+        mark, states = _mark(status, player), [styler.notice(tag) for tag in tags(player)]
         if is_thinking(status, player):
-            states.append(ink("table.presence.thinking", KEY))
-        state = join(states, ink.words("engine.separator"))
+            states.append(styler("table.presence.thinking", KEY))
+        state = join(states, styler.words("engine.separator"))
         score.pad_left(max(each.cell_len for each in scores) - score.cell_len)
         rows.append((join([mark, name]), score, join([front, state], "  ")))
     if crowded:
@@ -166,7 +168,7 @@ def _mark(status: Status, player: Player) -> Text:
     return Text(">", KEY) if is_thinking(status, player) else Text(" ")
 
 
-def progress(ink: Ink, status: Status) -> Text:
+def progress(styler: Styler, status: Status) -> Text:
     """Which step the table is at: in the steps that earn trust, with what has been verified."""
     step, proofs, seats = status.step, status.proofs, len(status.players)
     waiting = awaited(status)
@@ -179,7 +181,7 @@ def progress(ink: Ink, status: Status) -> Text:
         "reveal": proofs.audits,
     }.get(step.kind)
     if verified is None:
-        return ink.tell(waiting, QUIET)
+        return styler.tell(waiting, QUIET)
     bar = Text("#" * len(verified) + "." * (seats - len(verified)), GOOD)
-    text = ink("terminal.step.verified", step=step.kind, done=len(verified), seats=seats)
-    return join([join([bar, text]), ink(f"table.about.{step.kind}", QUIET)], "\n")
+    text = styler("terminal.step.verified", step=step.kind, done=len(verified), seats=seats)
+    return join([join([bar, text]), styler(f"table.about.{step.kind}", QUIET)], "\n")

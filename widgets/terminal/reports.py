@@ -13,13 +13,13 @@ from paizhuo.engine.coach import Mistake
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Player, Standing
+from paizhuo.widgets.games.console.layout import Flow, grid, heading, join, pad
+from paizhuo.widgets.games.console.renderer import TextRenderer
+from paizhuo.widgets.games.console.styler import BAD, GOOD, QUIET, WARN, Styler, signed
 from paizhuo.widgets.presenter.account import account, headline, verdict
 from paizhuo.widgets.presenter.names import seat_name
 from paizhuo.widgets.presenter.scores import Cell, ScoreSheet, score_sheet
-from paizhuo.widgets.terminal.drawing import Drawing
-from paizhuo.widgets.terminal.ink import BAD, GOOD, QUIET, WARN, Ink, signed
-from paizhuo.widgets.terminal.layout import Flow, grid, heading, join, pad
-from paizhuo.widgets.words import printable
+from paizhuo.widgets.text.words import printable
 
 _STYLES = {
     "table.event.shuffled": GOOD,
@@ -32,29 +32,29 @@ _STYLES = {
 }
 
 
-def event_line(ink: Ink, event: Event) -> RenderableType:
+def event_line(styler: Styler, event: Event) -> RenderableType:
     if event.code == "table.event.hand":
-        return heading(ink.tell(event, "bold"))
-    return ink.tell(event, _STYLES.get(event.code, ""))
+        return heading(styler.tell(event, "bold"))
+    return styler.tell(event, _STYLES.get(event.code, ""))
 
 
-def game_title(ink: Ink, game: str) -> Text:
+def game_title(styler: Styler, game: str) -> Text:
     with suppress(OSError):
-        return ink(f"{game}.title", "bold")
+        return styler(f"{game}.title", "bold")
     return Text(printable(game), "bold")
 
 
-def terms_text(ink: Ink, game: AnyGame, terms: Terms) -> Iterator[RenderableType]:
+def terms_text(styler: Styler, game: AnyGame, terms: Terms) -> Iterator[RenderableType]:
     """The terms, with each house rule that is not at its default."""
     yield Flow.of(
         [
-            ink("terminal.terms.seats", count=terms.seats),
-            ink("terminal.terms.hands", count=terms.hands),
-            ink(
+            styler("terminal.terms.seats", count=terms.seats),
+            styler("terminal.terms.hands", count=terms.hands),
+            styler(
                 "terminal.terms.timer" if terms.timer else "terminal.terms.no-timer",
                 timer=terms.timer,
             ),
-            ink("terminal.terms.hints" if terms.hints else "terminal.terms.no-hints"),
+            styler("terminal.terms.hints" if terms.hints else "terminal.terms.no-hints"),
         ],
         gap=3,
     )
@@ -63,69 +63,69 @@ def terms_text(ink: Ink, game: AnyGame, terms: Terms) -> Iterator[RenderableType
         if (value := terms.rules[rule.name]) != usual[rule.name]:
             key = f"{game.name}.house.{rule.name}"
             choice = value if isinstance(rule.choices, range) else Event(f"{key}.{value}")
-            yield ink("terminal.terms.rule", WARN, rule=Event(key), choice=choice)
+            yield styler("terminal.terms.rule", WARN, rule=Event(key), choice=choice)
     if terms.rules == usual:
-        yield ink("terminal.terms.usual")
+        yield styler("terminal.terms.usual")
 
 
-def player_name(ink: Ink, player: Player, *, mine: bool = False) -> Text:
-    name = Text.assemble((printable(seat_name(ink.words, player)), "bold"))
+def player_name(styler: Styler, player: Player, *, mine: bool = False) -> Text:
+    name = Text.assemble((printable(seat_name(styler.words, player)), "bold"))
     if player.bot is None:
-        return join([name, ink("terminal.seat.you", QUIET) if mine else ""])
+        return join([name, styler("terminal.seat.you", QUIET) if mine else ""])
     level = player.bot
     with suppress(KeyError):
-        level = ink.words(f"engine.bot.{level}")
-    return join([name, ink("terminal.seat.bot", QUIET, level=level)])
+        level = styler.words(f"engine.bot.{level}")
+    return join([name, styler("terminal.seat.bot", QUIET, level=level)])
 
 
 def hand_score(
-    ink: Ink, drawing: Drawing[Any], hand: int, outcome: Outcome, view: View[Any] | None
+    styler: Styler, renderer: TextRenderer[Any], hand: int, outcome: Outcome, view: View[Any] | None
 ) -> Iterator[RenderableType]:
     """Each seat's points and, given the hand's last view, what they were for."""
-    yield ink("terminal.result.title", "bold", hand=hand)
+    yield styler("terminal.result.title", "bold", hand=hand)
     if view:
-        yield from drawing.ending(ink, view)
+        yield from renderer.ending(styler, view)
     table = grid("left", "right", "left")
     for seat, (points, cards) in enumerate(zip(outcome.scores, outcome.cards, strict=True)):
         if cards is None:
-            detail = ink("terminal.result.unaudited", WARN)
+            detail = styler("terminal.result.unaudited", WARN)
         elif seat == outcome.winner:
-            detail = ink("terminal.result.winner", GOOD)
+            detail = styler("terminal.result.winner", GOOD)
         else:
-            detail = drawing.left(ink, view, cards) if view else Text()
-        table.add_row(Text(ink.words.name(seat), "bold"), signed(points), detail)
+            detail = renderer.left(styler, view, cards) if view else Text()
+        table.add_row(Text(styler.words.name(seat), "bold"), signed(points), detail)
     yield table
 
 
 def review_text(
-    ink: Ink, drawing: Drawing[Any], mistakes: Sequence[Mistake[Any, Any]]
+    styler: Styler, renderer: TextRenderer[Any], mistakes: Sequence[Mistake[Any, Any]]
 ) -> Iterator[RenderableType]:
     if not mistakes:
-        yield ink("terminal.review.none", GOOD)
+        yield styler("terminal.review.none", GOOD)
     for number, mistake in enumerate(mistakes, 1):
         view = mistake.view
-        yield ink("terminal.review.title", "bold", number=number, cost=mistake.cost)
-        if situation := drawing.situation(view):
-            yield ink.tell(situation)
-        yield from drawing.hand(ink, view)
+        yield styler("terminal.review.title", "bold", number=number, cost=mistake.cost)
+        if situation := renderer.situation(view):
+            yield styler.tell(situation)
+        yield from renderer.hand(styler, view)
         for key, style, advice in (("played", "", mistake.played), ("best", GOOD, mistake.best)):
-            label = drawing.label(view, advice.move)
-            yield ink(f"terminal.review.{key}", style, move=label, reason=advice.reason)
+            label = renderer.label(view, advice.move)
+            yield styler(f"terminal.review.{key}", style, move=label, reason=advice.reason)
 
 
 @dataclass(frozen=True)
 class _Hands:
     """Every hand and forfeit, in as many blocks of columns as the width calls for."""
 
-    ink: Ink
+    styler: Styler
     sheet: ScoreSheet
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        ink, sheet = self.ink, self.sheet
+        styler, sheet = self.styler, self.sheet
         names = [Text(), *(Text(printable(row.player.name), "bold") for row in sheet.rows)]
         margin = min(max(name.cell_len for name in names), options.max_width // 3)
         columns = [
-            [ink.tell(title, QUIET), *(_cell(row.cells[at]) for row in sheet.rows)]
+            [styler.tell(title, QUIET), *(_cell(row.cells[at]) for row in sheet.rows)]
             for at, title in enumerate(sheet.columns)
         ]
         width = max(cell.cell_len for column in columns for cell in column)
@@ -140,23 +140,23 @@ def _cell(cell: Cell | None) -> Text:
     return Text.assemble(signed(cell.points), f"{cell.marks:1}") if cell else Text()
 
 
-def final_account(ink: Ink, standing: Standing) -> Iterator[RenderableType]:
+def final_account(styler: Styler, standing: Standing) -> Iterator[RenderableType]:
     """Every hand, what befell the match, the ranking, the verdict and the seal."""
-    ink, sheet = ink.naming(standing.names), score_sheet(standing)
+    styler, sheet = styler.naming(standing.names), score_sheet(standing)
     if sheet.columns:
-        yield _Hands(ink, sheet)
-        yield from (ink.tell(line, QUIET) for line in sheet.legend)
-    yield ink.tell(headline(standing), BAD if standing.conviction else "bold")
-    yield from map(ink.notice, account(standing))
+        yield _Hands(styler, sheet)
+        yield from (styler.tell(line, QUIET) for line in sheet.legend)
+    yield styler.tell(headline(standing), BAD if standing.conviction else "bold")
+    yield from map(styler.notice, account(standing))
     table = grid("right", "left", "right", "left")
     for row in sheet.rows:
         name = Text(printable(row.player.name), "bold")
-        who = name if row.player.replaced else player_name(ink, row.player)
-        marks = join(map(ink.notice, row.tags))
+        who = name if row.player.replaced else player_name(styler, row.player)
+        marks = join(map(styler.notice, row.tags))
         table.add_row(f"{row.place}.", who, signed(row.player.score), marks)
-    yield ink.tell(sheet.title, "bold")
+    yield styler.tell(sheet.title, "bold")
     yield table
-    yield from map(ink.notice, verdict(standing))
+    yield from map(styler.notice, verdict(standing))
     if standing.seal:
-        yield ink("terminal.seal", seal=standing.seal)
-        yield ink("presenter.seal.about", QUIET)
+        yield styler("terminal.seal", seal=standing.seal)
+        yield styler("presenter.seal.about", QUIET)

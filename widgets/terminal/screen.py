@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from paizhuo.widgets.terminal.ink import show
+from paizhuo.widgets.games.console.styler import show
 
 
 class Screen:

@@ -13,7 +13,7 @@ from paizhuo.engine.five_elements.bots.model import Model
 from paizhuo.engine.five_elements.bots.odds import Odds
 from paizhuo.engine.five_elements.rules import SINGLE
 from paizhuo.engine.tournament import Tournament
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.five_elements import play
 
 HOUSE = "metal+wood+water+fire+earth"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.five_elements import GAME
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.text.words import Words
 
 
 def test_a_whole_hand_is_told_as_it_always_was():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from paizhuo.engine import NotationError
 from paizhuo.engine.five_elements import FACES, GAME, STOP, answers, position
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from paizhuo.engine.five_elements import (
     answers,
     position,
 )
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 EVERYTHING = " ".join(ELEMENTS * 4) + " generate control wild taiji"
 HOUSE = "metal+wood+water+fire+earth"

@@ -7,7 +7,7 @@ from paizhuo.engine.four_colours import GAME, Move, position, score
 from paizhuo.engine.four_colours.cards import FACES
 from paizhuo.engine.four_colours.notation import read_cards, read_line
 from paizhuo.engine.four_colours.rules import Rules
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.four_colours import call, legal, say
 
 CLEAN = "[rP yP gP] [wRRR] [gK] rAAAA + gK"

@@ -14,7 +14,7 @@ from paizhuo.p2p import TableError, verify
 from paizhuo.widgets import course, labs
 from paizhuo.widgets.course.launch import copy
 from paizhuo.widgets.labs.checker import ASSIGNMENTS
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 SOLUTIONS = Path(__file__).with_name("solutions")
 

@@ -4,8 +4,8 @@ from paizhuo.lessons.exercises import stages
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Store, Tally
 from paizhuo.widgets import course
-from paizhuo.widgets.board import Board
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.jupyter.board import Board
+from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.course import fail, give, right_ways
 
 

@@ -9,7 +9,7 @@ from paizhuo.lessons.sources import sources
 from paizhuo.lessons.trust.toy import NUMBERS, SIX_CARDS
 from paizhuo.widgets import labs
 from paizhuo.widgets.labs.exhibits import EXHIBITS
-from paizhuo.widgets.words import LANGUAGES
+from paizhuo.widgets.text.words import LANGUAGES
 
 
 def find(widget, pattern):

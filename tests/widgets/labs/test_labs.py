@@ -145,9 +145,9 @@ def test_the_projector_steps_through_a_record_as_a_watcher(tmp_path):
     wall = labs.projector(box.save(tmp_path / "record.jsonl"))
     until(lambda: "forward" in wall.controls)
     stepper = wall._screens[-1]._stepper
-    assert wall.large and not any(map(any, stepper.stage.view.hands))
+    assert wall.large and not any(map(any, stepper.state.view.hands))
     wall.press("forward")
-    assert stepper.stage.view.turns[-1].move.cards and "1 / " in wall.text
+    assert stepper.state.view.turns[-1].move.cards and "1 / " in wall.text
     wall.press("back")
     assert "sample:four-colours" in wall.controls
 
@@ -168,9 +168,9 @@ def test_the_projector_holds_a_live_table_still_and_hides_its_cards():
             table.act(table.wait(timeout=120).view.moves[-1])
         latest = table.wait(timeout=120).views[None]
         until(lambda: stepper.frames[-1].view == latest)
-        assert stepper.stage.view == stepper.frames[0].view != latest
+        assert stepper.state.view == stepper.frames[0].view != latest
         wall.press("follow")
-        assert stepper.stage.view == latest and latest.seat is None
+        assert stepper.state.view == latest and latest.seat is None
         wall.press("previous")
         wall.press("forward")
         assert not stepper.following

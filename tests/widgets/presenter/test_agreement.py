@@ -10,17 +10,17 @@ import pytest
 
 from paizhuo.p2p.status import Status
 from paizhuo.widgets import Room
-from paizhuo.widgets.cli.lines import JsonLines, result_fields
-from paizhuo.widgets.cli.process import Output
+from paizhuo.widgets.games.console.styler import Styler, plain_console, show
+from paizhuo.widgets.games.text_renderers import text_renderer_of
 from paizhuo.widgets.presenter.account import account, headline, verdict
 from paizhuo.widgets.presenter.notices import notices
 from paizhuo.widgets.presenter.questions import question_of
+from paizhuo.widgets.terminal.cli.lines import JsonLines, result_fields
+from paizhuo.widgets.terminal.cli.process import Output
 from paizhuo.widgets.terminal.controls import Controls
-from paizhuo.widgets.terminal.games import drawing_of
-from paizhuo.widgets.terminal.ink import Ink, plain_console, show
 from paizhuo.widgets.terminal.panel import panel
 from paizhuo.widgets.terminal.reports import final_account
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.room import nodes
 from support.statuses import GAME, IN_PLAY, finished, result
 
@@ -48,9 +48,9 @@ def in_terminal(items, width=500):
 
 def json_front(status):
     out = Output(io.StringIO(), as_json=True)
-    front = JsonLines(GAME, out)
-    front.follow(status)
-    return front, lambda: [json.loads(line) for line in out.stream.getvalue().splitlines()]
+    reporter = JsonLines(GAME, out)
+    reporter.follow(status)
+    return reporter, lambda: [json.loads(line) for line in out.stream.getvalue().splitlines()]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -60,7 +60,9 @@ def test_all_give_the_same_notices(status, language, monkeypatch):
     words = Words(language, status.names)
     expected = [words.tell(notice.event) for notice in notices(status)]
     seat = next(iter(status.seats), None)
-    typed = in_terminal(panel(Ink(words), drawing_of(GAME), status, question_of(status), seat))
+    typed = in_terminal(
+        panel(Styler(words), text_renderer_of(GAME), status, question_of(status), seat)
+    )
     assert [line for line in typed.splitlines() if line in expected] == expected
     with closing(Room(StillTable(status), language=language)) as room:
         shown = [box.children[0].text.strip() for box in nodes(room, "absence")]
@@ -77,8 +79,8 @@ def test_buttons_and_words_ask_the_same_of_the_table(status):
         for button in buttons:
             room.press(button.attributes["data-do"])
         asked, has_hint = list(pressed.calls), "hint" in room.controls
-    front, lines = json_front(status)
-    controls = Controls(typed, front)
+    reporter, lines = json_front(status)
+    controls = Controls(typed, reporter)
     for word in [word for line in lines() for word in line.get("offers", ())]:
         controls.handle(word, None)
     assert typed.calls == asked and len(asked) == len(buttons)
@@ -92,7 +94,7 @@ def test_all_end_with_the_same_account_and_ranking(language):
     status = finished()
     words = Words(language, status.names)
     events = [headline(status), *(n.event for n in (*account(status), *verdict(status)))]
-    typed = in_terminal(final_account(Ink(words), status))
+    typed = in_terminal(final_account(Styler(words), status))
     with closing(Room(StillTable(status), language=language)) as room:
         page = room.text
         ranked = [row.text.split()[:2] for row in nodes(room, "player")[1:]]
@@ -107,6 +109,6 @@ def test_all_end_with_the_same_account_and_ranking(language):
 def test_a_thousand_hands_are_all_listed_within_the_terminals_width():
     results = tuple(result(hand, 0, Ann=2, Cy=-1, Di=-1) for hand in range(1, 1001))
     status = Status(players=finished().players, results=results)
-    typed = in_terminal(final_account(Ink(Words("en")), status), width=60)
+    typed = in_terminal(final_account(Styler(Words("en")), status), width=60)
     assert re.findall(r"Hand (\d+)", typed) == [str(hand) for hand in range(1, 1001)]
     assert max(len(line) for line in typed.splitlines() if "Hand" in line) <= 60

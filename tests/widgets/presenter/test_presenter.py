@@ -11,7 +11,7 @@ from paizhuo.widgets.presenter.notices import awaited, is_thinking, news, notice
 from paizhuo.widgets.presenter.offers import absence_offers, exit_offers, match_offers
 from paizhuo.widgets.presenter.questions import Cover, may_hint, question_of
 from paizhuo.widgets.presenter.scores import score_sheet
-from paizhuo.widgets.words import Words
+from paizhuo.widgets.text.words import Words
 from support.statuses import GAME, IN_PLAY, finished, playing, result
 
 

@@ -10,21 +10,21 @@ from rich.cells import cell_len
 from paizhuo.engine import five_elements, four_colours
 from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.status import Player, Proofs, Proposal, Status, StepInfo
+from paizhuo.widgets.games.console.styler import Styler, plain_console, show
+from paizhuo.widgets.games.text_renderers import text_renderer_of
 from paizhuo.widgets.presenter.questions import question_of
-from paizhuo.widgets.terminal import reports, visit
+from paizhuo.widgets.terminal import loop, reports
 from paizhuo.widgets.terminal.classroom import STALLED_AFTER, ClassBoard, Watch
 from paizhuo.widgets.terminal.controls import Controls
-from paizhuo.widgets.terminal.games import drawing_of
 from paizhuo.widgets.terminal.inbox import Inbox
-from paizhuo.widgets.terminal.ink import Ink, plain_console, show
 from paizhuo.widgets.terminal.narrator import Narrator
 from paizhuo.widgets.terminal.panel import panel
 from paizhuo.widgets.terminal.screen import Screen
-from paizhuo.widgets.words import LANGUAGES, Words
+from paizhuo.widgets.text.words import LANGUAGES, Words
 
 ELEMENTS, COLOURS = five_elements.GAME, four_colours.GAME
 NAMES = ("Ann", "小明", "[bold]Cy\x1b[2J:cat:")
-INK = Ink(Words("en", NAMES))
+INK = Styler(Words("en", NAMES))
 
 
 def text(items, height=50):
@@ -51,8 +51,8 @@ def status_of(game, dealer, presences=("thinking", "here", "here")):
 
 
 def draw(game, status, language="en"):
-    ink = Ink(Words(language, NAMES))
-    return text(panel(ink, drawing_of(game), status, question_of(status), 0, whole=True))
+    styler = Styler(Words(language, NAMES))
+    return text(panel(styler, text_renderer_of(game), status, question_of(status), 0, whole=True))
 
 
 @pytest.fixture
@@ -157,10 +157,10 @@ def test_a_shared_terminal_shows_cards_and_hints_only_to_their_owner():
 
 def test_a_doubled_enter_does_not_answer_a_question_that_has_just_appeared(status, monkeypatch):
     now, answers = [0.0], []
-    monkeypatch.setattr(visit, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=lambda: now[0]))
     status = replace(status, step=StepInfo(9, 1, "next", (0,), (0,)))
     inbox, table = Inbox(), SimpleNamespace(ready=lambda: answers.append(now[0]))
-    stay = visit.Visit(table, narrating(status)[0], inbox)
+    stay = loop.InputLoop(table, narrating(status)[0], inbox)
     for now[0] in (100, 100.3, 100.7, 105):  # A key that is held down repeats, too.
         inbox.put_line("")
         stay._turn(question_of(status))
@@ -173,7 +173,7 @@ def test_the_board_shows_that_a_sealed_claim_holds_a_table_up_and_not_whose(stat
     watch.update(status, 0)
     watch.update(status, 65)
     assert watch.stalled == ()
-    assert watch.line(Ink(Words("en"))).plain.startswith("Table 1 · WAITING 1:05 · Ann, 小明, ")
+    assert watch.line(Styler(Words("en"))).plain.startswith("Table 1 · WAITING 1:05 · Ann, 小明, ")
 
 
 def test_trust_progress(status):
@@ -191,7 +191,9 @@ def test_a_challenged_hand_is_shown_to_the_challenger_alone():
     dealer = five_elements.position(["water water", 5, "earth fire"], "metal taiji")
     before = [dealer.view(seat) for seat in range(3)]
     dealer.act(0, five_elements.CHALLENGE)
-    told = [text(drawing_of(ELEMENTS).secrets(INK, before[s], dealer.view(s))) for s in range(3)]
+    told = [
+        text(text_renderer_of(ELEMENTS).secrets(INK, before[s], dealer.view(s))) for s in range(3)
+    ]
     assert "To you alone" in told[0]
     assert "[火 fire] [土 earth] [太极 taiji]" in " ".join(told[0].split())
     assert told[1] == ""
@@ -199,9 +201,9 @@ def test_a_challenged_hand_is_shown_to_the_challenger_alone():
 
 
 def test_a_forgotten_alarm_is_queried():
-    view, drawing = five_elements.position(["earth wood", 5]).view(0), drawing_of(ELEMENTS)
-    assert drawing.warning(view, ELEMENTS.move("earth")).params == {"move": "earth!"}
-    assert drawing.warning(view, ELEMENTS.move("earth!")) is None
+    view, renderer = five_elements.position(["earth wood", 5]).view(0), text_renderer_of(ELEMENTS)
+    assert renderer.warning(view, ELEMENTS.move("earth")).params == {"move": "earth!"}
+    assert renderer.warning(view, ELEMENTS.move("earth!")) is None
 
 
 def test_four_colours_sorts_the_hand_and_shows_the_waits():
@@ -215,16 +217,18 @@ def test_four_colours_sorts_the_hand_and_shows_the_waits():
 
 def test_a_discard_that_fouls_is_marked_and_queried():
     dealer = four_colours.position(["rK yK gP", None, None], to_discard=True)
-    view, drawing = dealer.view(0), drawing_of(COLOURS)
+    view, renderer = dealer.view(0), text_renderer_of(COLOURS)
     assert "1) 卒gP (foul!)" in draw(COLOURS, status_of(COLOURS, dealer))
-    assert drawing.warning(view, drawing.read(view, "绿卒")).code == "four-colours.warning.discard"
+    assert (
+        renderer.warning(view, renderer.read(view, "绿卒")).code == "four-colours.warning.discard"
+    )
 
 
 def test_a_score_is_itemised():
     dealer = five_elements.position(["earth", "wild wood wood", "taiji"])
     dealer.act(0, ELEMENTS.move("earth"))
     drawn = text(
-        reports.hand_score(INK, drawing_of(ELEMENTS), 1, dealer.outcome, dealer.view(None))
+        reports.hand_score(INK, text_renderer_of(ELEMENTS), 1, dealer.outcome, dealer.view(None))
     )
     assert " ".join(drawn.splitlines()[2].split()) == "小明 -5 2 木 wood (-2), 1 万能 wild (-3)"
     assert drawn.splitlines()[1].split() == ["Ann", "+9", "wins"]

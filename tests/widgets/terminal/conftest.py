@@ -1,1 +1,0 @@
-from support.commands import paizhuo  # noqa: F401

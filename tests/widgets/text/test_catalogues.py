@@ -1,0 +1,121 @@
+import ast
+import string
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from babel.messages.pofile import read_po
+
+from paizhuo.engine import Event
+from paizhuo.widgets.text import traditional
+from paizhuo.widgets.text.words import Words, catalogue_path, default_language, domains
+
+ROOT = Path(__file__).parents[3]
+DOMAINS = sorted(domains())
+
+
+def messages(language, domain):
+    with catalogue_path(language, domain).open("rb") as file:
+        return {
+            (m.id[0] if m.pluralizable else m.id): m.string if m.pluralizable else (m.string,)
+            for m in read_po(file)
+            if m.id
+        }
+
+
+def fields(forms):
+    return {field for form in forms for _, field, _, _ in string.Formatter().parse(form) if field}
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_chinese_has_every_message_with_the_same_fields(domain):
+    english, chinese = messages("en", domain), messages("zh_Hans", domain)
+    assert english.keys() == chinese.keys()
+    for key, forms in english.items():
+        assert key.startswith(f"{domain}.")
+        assert all(forms) and all(chinese[key]), key
+        assert fields(forms) == fields(chinese[key]), key
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_traditional_is_up_to_date(domain):
+    saved = catalogue_path("zh_Hant", domain).read_text(encoding="utf-8")
+    assert saved == traditional.catalogue(domain), "run python -m paizhuo.widgets.text.traditional"
+
+
+def test_traditional_keeps_the_games_own_terms():
+    assert traditional.traditional("相克 克制 吃 碰 杠 胡牌 十胡 炮") == (
+        "相克 克制 吃 碰 槓 胡牌 十胡 炮"
+    )
+
+
+def test_traditional_keeps_the_sense_that_we_mean():
+    assert traditional.traditional("同色的士 相生循环 通过审计 作出声明 不在线") == (
+        "同色的士 相生循環 通過審計 作出聲明 不在線"
+    )
+
+
+def test_every_key_that_the_source_spells_out_is_in_a_catalogue():
+    keys = {key for domain in DOMAINS for key in messages("en", domain)}
+    prefixes = {key[:i] for key in keys for i, c in enumerate(key + ".") if c == "."}
+    spelt = {
+        node.value
+        for folder in ("engine", "p2p", "lessons", "widgets")
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant)
+        and isinstance(node.value, str)
+        and node.value.partition(".")[0] in DOMAINS
+        and node.value.partition(".")[2]
+        and not node.value.endswith((".", "-", ".js", ".css", ".json", ".ipynb", ".py"))
+        and " " not in node.value
+    }
+    assert "engine.seats" in spelt
+    assert spelt - prefixes == set()
+
+
+@pytest.mark.parametrize(
+    ("tag", "language"),
+    [
+        ("zh-Hans", "zh-Hans"),
+        ("zh_CN.UTF-8", "zh-Hans"),
+        ("ZH-hant", "zh-Hant"),
+        ("zh_TW", "zh-Hant"),
+        ("zh-Hans-HK", "zh-Hans"),
+        ("fr_FR", "en"),
+    ],
+)
+def test_language_tags(monkeypatch, tag, language):
+    monkeypatch.setenv("PAIZHUO_LANG", tag)
+    assert default_language() == language
+
+
+@pytest.mark.parametrize(
+    ("platform", "variables", "language"),
+    [
+        ("linux", {"LANG": "zh_CN.UTF-8", "LC_CTYPE": "C.UTF-8"}, "zh-Hans"),
+        ("linux", {"LANG": "en_GB.UTF-8", "LC_CTYPE": "zh_CN.UTF-8"}, "en"),
+        ("linux", {"LC_ALL": "zh_TW", "LC_MESSAGES": "en_US"}, "zh-Hant"),
+        ("linux", {"LANGUAGE": "zh:en", "LANG": "en_US"}, "zh-Hans"),
+        ("linux", {}, "en"),
+        ("win32", {}, "zh-Hant"),
+        ("win32", {"PAIZHUO_LANG": "en"}, "en"),
+    ],
+)
+def test_the_systems_language(monkeypatch, platform, variables, language):
+    taiwan = SimpleNamespace(kernel32=SimpleNamespace(GetUserDefaultUILanguage=lambda: 0x0404))
+    with monkeypatch.context() as patch:
+        patch.setattr("ctypes.windll", taiwan, raising=False)
+        patch.setattr("sys.platform", platform)
+        patch.setattr("os.environ", variables)
+        assert default_language() == language
+
+
+def test_a_parameter_stays_text():
+    event = Event("engine.unknown-bot", {"name": "\x1b[2J{x}", "choices": ["a", "b"]})
+    assert Words("en").tell(event) == "There is no bot “\ufffd[2J{x}”. Choose from: a, b."
+
+
+def test_a_name_keeps_its_joiners_and_loses_what_could_move_text():
+    words = Words("en", ["👩\u200d🏫", "a\u202eb\u2028c"])
+    assert (words.name(0), words.name(1)) == ("👩\u200d🏫", "a\ufffdb\ufffdc")

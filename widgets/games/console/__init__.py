@@ -1,0 +1,1 @@
+"""What every game's drawing in the terminal is made from."""

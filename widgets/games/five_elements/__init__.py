@@ -1,0 +1,1 @@
+"""All that Five Elements Poker needs in order to be seen."""

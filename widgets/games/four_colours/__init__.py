@@ -1,0 +1,1 @@
+"""All that Four Colour Cards needs in order to be seen."""

@@ -1,0 +1,1 @@
+"""Scenes as ipywidgets, and starting JupyterLab."""

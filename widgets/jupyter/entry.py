@@ -1,0 +1,175 @@
+"""One line for each way to a table. A kernel has one room, so a cell run twice leaks nothing."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+from paizhuo.engine import Bot, Problem
+from paizhuo.engine.game import AnyGame
+from paizhuo.p2p.storage.saved import Saved
+from paizhuo.p2p.storage.unfinished import unfinished
+from paizhuo.p2p.table import Options, Table
+from paizhuo.widgets import explain
+from paizhuo.widgets.scenes import preferences
+from paizhuo.widgets.scenes.room.replay import Recording, ReplayScreen
+from paizhuo.widgets.scenes.room.room import Room
+from paizhuo.widgets.text.words import Words
+
+_current: Room | None = None
+
+
+def lobby(*, language: str | None = None) -> Room:
+    """The lobby: play bots, host, join, watch, resume or replay. An open table stays open."""
+    return _room(language)
+
+
+def whole_page() -> Room:
+    """The lobby as the only thing in the window."""
+    return _room(None, page=True)
+
+
+def _room(language: str | None, page: bool = False) -> Room:
+    global _current
+    if _current is None or _current.comm is None:
+        _current = Room(language=language, page=page)
+    elif language:
+        _current.language = language
+    return _current
+
+
+@contextmanager
+def _explained(language: str | None) -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        problem.add_note(explain(problem, language=language or preferences.language()))
+        raise
+
+
+def _replacing(table: Table, language: str | None, pace: float) -> Room:
+    """A new room in place of the old, which is closed only now that nothing can fail."""
+    global _current
+    room = Room(table, language=language, pace=pace)
+    if _current is not None:
+        _current.close()
+    _current = room
+    return room
+
+
+def _opening(opener: Callable[..., Table], language: str | None, options: Options) -> Room:
+    pace = options.setdefault("pace", preferences.PACES[preferences.load().pace])
+    with _explained(language):
+        return _replacing(opener(**options), language, pace)
+
+
+def _named(name: str | None, language: str | None) -> str:
+    words = Words(language or preferences.language())
+    return (preferences.load().name or words("room.unnamed")) if name is None else name
+
+
+def play(
+    game: str | AnyGame,
+    *,
+    name: str | None = None,
+    seats: int = 4,
+    bot: str | Bot = "easy",
+    hands: int = 2,
+    rules: Mapping[str, object] | None = None,
+    language: str | None = None,
+    **options: Unpack[Options],
+) -> Room:
+    """Deal at once, with a bot in every other seat, and with hints."""
+    options.setdefault("lan", False)
+    options.setdefault("accept", False)
+    room = host(
+        game,
+        name=name,
+        seats=seats,
+        bots=[bot] * (seats - 1),
+        hands=hands,
+        rules=rules,
+        hints=True,
+        language=language,
+        **options,
+    )
+    assert room.table
+    room.table.agree()
+    return room
+
+
+def host(
+    game: str | AnyGame,
+    *,
+    name: str | None = None,
+    seats: int = 4,
+    bots: Iterable[str | Bot] = (),
+    hands: int = 2,
+    rules: Mapping[str, object] | None = None,
+    timer: int | None = None,
+    hints: bool = False,
+    language: str | None = None,
+    **options: Unpack[Options],
+) -> Room:
+    """Open a table on the LAN. Its code is on show, and at `room.table.status.code`."""
+    opener = partial(
+        Table.host,
+        game,
+        name=_named(name, language),
+        seats=seats,
+        bots=bots,
+        hands=hands,
+        rules=rules,
+        timer=timer,
+        hints=hints,
+    )
+    return _opening(opener, language, options)
+
+
+def join(
+    code: str,
+    *,
+    name: str | None = None,
+    at: str | None = None,
+    watch: bool = False,
+    language: str | None = None,
+    **options: Unpack[Options],
+) -> Room:
+    """Take a seat at a table, or `watch` it. `at` is its `HOST:PORT`, if it cannot be found."""
+    opener = partial(Table.join, code, name=_named(name, language), at=at, watch=watch)
+    return _opening(opener, language, options)
+
+
+def resume(
+    saved: Saved | Path | str | None = None,
+    *,
+    language: str | None = None,
+    **options: Unpack[Options],
+) -> Room:
+    """Go back to an unfinished table: by default, the latest."""
+    with _explained(language):
+        saved = saved or _latest(options.get("home"))
+    return _opening(partial(Table.resume, saved), language, options)
+
+
+def _latest(home: Path | None) -> Saved:
+    """If the latest journal will not open, an older table is not what was asked for."""
+    found, unopenable = unfinished(home)
+    if unopenable and (not found or unopenable[0].modified > found[0].modified):
+        raise unopenable[0].problem
+    for each in found:
+        if isinstance(each, Saved):
+            return each
+        if each.is_lone_relay:
+            return each.first
+    raise Problem("files.classroom.in-terminal" if found else "room.error.nothing-saved")
+
+
+def replay(record: Path | str, *, seat: int | None = 0, language: str | None = None) -> Room:
+    """Step through a record from a seat, or as a watcher. An open table stays open behind it."""
+    with _explained(language):
+        recording = Recording(record)
+    room = _room(language)
+    room.turn_to(ReplayScreen(room, recording, seat))
+    return room

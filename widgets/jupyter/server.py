@@ -1,0 +1,141 @@
+"""A Jupyter server as a child process: on loopback, behind a token, and gone when we are."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from paizhuo.engine import Problem
+from paizhuo.p2p.net.addresses import LOOPBACK
+from paizhuo.p2p.storage.home import home
+from paizhuo.widgets.native.browser import in_browser
+from paizhuo.widgets.text.words import Words, default_language
+
+_NEWS = "@jupyterlab/apputils-extension:announcements"
+_SECONDS_TO_START = 120
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    token: str = field(repr=False)
+    page: str
+    process: "subprocess.Popen[bytes]"
+
+    def address(self, page: str | None = None) -> str:
+        """Where a browser finds the first page, or another."""
+        path = quote(self.page if page is None else page)
+        return f"http://{LOOPBACK}:{self.port}/{path}?token={self.token}"
+
+
+@contextmanager
+def serve(
+    module: str, arguments: Sequence[str], page: str = "", env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run a Jupyter application that takes `--port`, and wait until it listens."""
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(24)
+    settings = {
+        "JUPYTER_TOKEN": token,  # Other users can read a command line, but not an environment.
+        "JUPYTER_PREFER_ENV_PATH": "1",  # Kernels run this Python, whatever others are installed.
+        "PAIZHUO_HOME": str(home()),  # They run in other folders, so no relative path will do.
+        "PYTHONIOENCODING": "utf-8",
+        **(env or {}),
+    }
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "paizhuo.widgets.jupyter.child",
+        str(port),
+        module,
+        *arguments,
+    ]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(
+            [*command, f"--port={port}", "--no-browser"],
+            env=os.environ | settings,
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        ) as process,
+    ):
+        try:
+            if not _listening(process, port):
+                log.seek(0)
+                last = log.read().decode(errors="replace").strip().rpartition("\n")[2]
+                raise Problem("room.error.server", why=last)
+            yield Server(port, token, page, process)
+        finally:
+            process.communicate()
+
+
+def _listening(process: "subprocess.Popen[bytes]", port: int) -> bool:
+    deadline = time.monotonic() + _SECONDS_TO_START
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
+            return True
+        time.sleep(0.1)
+    return False
+
+
+@contextmanager
+def lab(
+    folder: Path, first: str | None = None, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """JupyterLab on a folder, open at its `first` notebook. It fetches no news or updates."""
+    arguments = [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.ip={LOOPBACK}",
+        "--ServerApp.port_retries=0",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.jpserver_extensions=jupyter_lsp=False",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+    ]
+    page = f"lab/tree/{first}" if first else "lab"
+    with tempfile.TemporaryDirectory(prefix="paizhuo-") as settings:
+        config = Path(settings) / "labconfig" / "page_config.json"
+        config.parent.mkdir()
+        config.write_text(json.dumps({"disabledExtensions": {_NEWS: True}}), encoding="utf-8")
+        with serve(
+            "jupyterlab", arguments, page, {"JUPYTER_CONFIG_PATH": settings, **(env or {})}
+        ) as server:
+            yield server
+
+
+def notebook(*sources: str) -> str:
+    """The text of a notebook with these code cells."""
+    blank: dict[str, object]
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [blank | {"id": str(n), "source": source} for n, source in enumerate(sources)]
+    version = {"nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(version | {"metadata": {"kernelspec": kernel}, "cells": cells})
+
+
+def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
+    """Print a server's address, open it, and stay until Ctrl+C. Returns an exit code."""
+    try:
+        with starting as server:
+            print(Words(default_language())("room.serving"), server.address(), sep="\n", flush=True)
+            with in_browser(server.address()) if browser else nullcontext():
+                # Windows cannot interrupt a plain wait.
+                while server.process.poll() is None:
+                    time.sleep(0.2)
+            return 1 if server.process.returncode else 0
+    except KeyboardInterrupt:
+        return 0

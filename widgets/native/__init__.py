@@ -1,0 +1,1 @@
+"""What a computer gives the scenes: threads, files and real tables."""

@@ -1,0 +1,1 @@
+"""One view of a hand, drawn as a card table."""

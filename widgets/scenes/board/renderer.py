@@ -1,0 +1,228 @@
+"""The layout that both games share: seats around a centre, then the prompt and the hand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Generic
+
+from paizhuo.engine import Event, Outcome
+from paizhuo.engine.view import V
+from paizhuo.widgets.scenes.board.state import BoardState, Held
+from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
+from paizhuo.widgets.scenes.pieces import (
+    back,
+    card,
+    card_name,
+    in_order,
+    minis,
+    name,
+    notice,
+    say,
+    signed,
+)
+from paizhuo.widgets.text.words import Words
+
+
+def key_cap(key: str | None) -> Child:
+    return key is not None and h("kbd", "", key, aria_hidden=True)
+
+
+def keyed(name: str, action: Callable[[], object], classes: str, label: str, key: str) -> Node:
+    """A button that a single key also presses."""
+    return button(name, action, f"button {classes}", label, key_cap(key), aria_keyshortcuts=key)
+
+
+class GameRenderer(ABC, Generic[V]):
+    """One drawing of a board's state. A game fills in its centre, its hand and its moves."""
+
+    def __init__(self, state: BoardState, view: V, words: Words) -> None:
+        self.state = state
+        self.view = view
+        self.words = words
+        self.moves = state.moves
+
+    # What a game defines.
+
+    @abstractmethod
+    def clockwise(self) -> Sequence[int]:
+        """The seats as they sit."""
+
+    @abstractmethod
+    def turn(self) -> tuple[int | None, int | None]:
+        """The seat whose turn it is, and the dealer."""
+
+    @abstractmethod
+    def centre(self) -> Child: ...
+
+    @abstractmethod
+    def cry(self, seat: int) -> str | None:
+        """What a seat has just said or suffered."""
+
+    @abstractmethod
+    def hand(self) -> Child: ...
+
+    @abstractmethod
+    def question(self) -> Event | None: ...
+
+    @abstractmethod
+    def choices(self) -> Child:
+        """The buttons of a seat that must move."""
+
+    @abstractmethod
+    def label(self, move: Any) -> Event:
+        """A legal move in words."""
+
+    @abstractmethod
+    def result(self, outcome: Outcome) -> Child: ...
+
+    def laid(self, seat: int) -> Child:
+        """What a seat has on the table."""
+        return None
+
+    def standing(self, seat: int) -> Child:
+        """What that is worth."""
+        return None
+
+    def aside(self) -> Child:
+        """What is shown to this seat alone, under the centre."""
+        return None
+
+    # The layout.
+
+    def draw(self, prompt: Child = None, clock: Child = None) -> Node:
+        """`prompt` takes the place of the game's own."""
+        game = self.state.game.name
+        if self.view.outcome:
+            result = h("section", "panel result", self.result(self.view.outcome), tabindex=0)
+            after = h("div", "prompt", notice(self.words, self.state.notice), prompt, clock)
+            return h("div", f"felt {game} over", result, after, data_key="over")
+        seats = list(self.clockwise())
+        start = seats.index(self.view.seat) if self.view.seat is not None else 0
+        near, *others = seats[start:] + seats[:start]
+        side = (len(others) > 1) + (len(others) > 5)
+        left, top = others[:side], others[side : len(others) - side]
+        right = others[len(others) - side :]
+        ring = [
+            h("div", f"seats {where}", map(self.plate, group))
+            for where, group in (("left", left), ("top", top), ("right", right))
+        ]
+        desk = h(
+            "div", "desk", self.plate(near), h("div", "prompt", prompt or self.prompt(), clock)
+        )
+        return h(
+            "div",
+            f"felt {game} {flags(asked=self.moves, crowded=len(others) > 5)}",
+            h("div", "ring", ring, h("div", "centre", self.centre())),
+            self.aside(),
+            desk,
+            self.view.seat is not None and self.hand(),
+            data_key="felt",
+        )
+
+    def plate(self, seat: int) -> Node:
+        words, view = self.words, self.view
+        turn, dealer = self.turn()
+        badge = self.state.badges[seat] if seat < len(self.state.badges) else None
+        held = view.hands[seat]
+        seen = in_order(filter(None, held)) if seat != view.seat else []
+        cry = self.cry(seat)
+        note = words.tell(badge.note) if badge and badge.note else ""
+        count = words("board.cards", count=len(held))
+        return h(
+            "section",
+            f"plate {flags(turn=seat == turn, away=badge and badge.away)}",
+            h(
+                "div",
+                "who",
+                name(words, seat),
+                self.standing(seat),
+                seat == dealer and h("span", "tag", words("board.dealer")),
+                seat == turn and h("span", "unseen", words("board.to-move")),
+                badge is not None
+                and h("span", "score", signed(badge.score), title=words("board.score")),
+            ),
+            h(
+                "div",
+                "facts",
+                h("span", f"count {flags(last=len(held) == 1)}", back(self.state.game.name), count),
+                bool(seen) and minis(words, seen, "tight"),
+                h("span", "note", note, title=note) if note else None,
+            ),
+            self.laid(seat),
+            cry and h("span", "cry", cry, data_key=cry, aria_hidden=True),
+            aria_label=words.name(seat),
+            data_key=f"seat-{seat}",
+            data_place=f"seat-{seat}",
+        )
+
+    def prompt(self) -> Child:
+        state, words = self.state, self.words
+        question = self.question()
+        message = state.notice
+        if state.advice:
+            advised = {"move": self.label(state.advice.move), "reason": state.advice.reason}
+            message = message or Event("board.advice", advised)
+        coached = state.hints and state.game.advise is not None
+        return [
+            h("p", "question", say(words, question or ""), role="status", data_key="ask"),
+            notice(words, message),
+            h(
+                "div",
+                "choices",
+                bool(self.moves)
+                and [
+                    self.choices(),
+                    coached and keyed("hint", state.hint, "ghost", words("board.hint"), "H"),
+                ],
+                data_key="choices",
+            ),
+        ]
+
+    def choice(self, move: Any, classes: str, key: str | None, label: str, *shown: Child) -> Node:
+        """A button that makes a move."""
+        advised = self.state.advice is not None and self.state.advice.move == move
+        return button(
+            f"move:{move}",
+            partial(self.state.submit, move),
+            f"button choice {classes} {flags(advised=advised)}",
+            shown or h("span", "sentence", label),
+            key_cap(key),
+            aria_label=label,
+            aria_keyshortcuts=key,
+            data_turn=self.state.turn,
+        )
+
+    def slot(
+        self, held: Held, action: Callable[[], object] | None, mark: str = "", **attributes: object
+    ) -> Node:
+        """A card of the hand, which can be pressed if it has an action."""
+        label = card_name(self.words, held.face)
+        return button(
+            held.control,
+            action or (lambda: None),
+            f"slot {flags(dim=self.moves and not action and not self.calling())}",
+            card(self.words, held.face),
+            mark and h("span", "mark", mark),
+            aria_label=self.words("board.marked", what=label, mark=mark) if mark else label,
+            aria_pressed=held in self.state.picked,
+            disabled=action is None,
+            data_turn=self.state.turn,
+            **attributes,
+        )
+
+    def calling(self) -> bool:
+        """Whether the move awaited is a word, so that no card of the hand is ruled out."""
+        return False
+
+    def pile(self, label: str, shown: Child, place: str) -> Node:
+        return h(
+            "div", "pile", h("div", "cards", shown), h("span", "label", label), data_place=place
+        )
+
+    def direction(self, clockwise: bool) -> Node:
+        way = "clockwise" if clockwise else "anticlockwise"
+        return self.pile(self.words(f"board.{way}"), h("span", f"way {way}", data_key=way), "way")
+
+    def stock(self, count: int) -> Node:
+        top = back(self.state.game.name, "deep" if count else "spent")
+        return self.pile(self.words("board.stock", count=count), top, "stock")

@@ -1,0 +1,107 @@
+"""Small parts that every screen uses: cards, sentences and scores."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+
+from paizhuo.engine import Event, Problem
+from paizhuo.engine.requests import Face
+from paizhuo.widgets.scenes.looks import LOOKS
+from paizhuo.widgets.scenes.markup import Child, Node, h
+from paizhuo.widgets.text.words import Words
+
+
+def game_of(face: Face) -> str:
+    return next(look.game for look in LOOKS.values() if face in look.faces)
+
+
+def in_order(faces: Iterable[Face]) -> list[Face]:
+    return sorted(faces, key=[face for look in LOOKS.values() for face in look.faces].index)
+
+
+def card_name(words: Words, face: Face) -> str:
+    return words(f"{game_of(face)}.card.{face}")
+
+
+def card(words: Words, face: Face, classes: str = "", **attributes: Hashable) -> Node:
+    """A card face up. Its caption serves those who cannot read its character."""
+    return _card(words.language, face, classes, **attributes)
+
+
+@lru_cache(maxsize=1024)
+def _card(language: str, face: Face, classes: str, **attributes: object) -> Node:
+    words, game = Words(language), game_of(face)
+    caption = LOOKS[game].caption(words, face)
+    return h(
+        "span",
+        f"card {game} face-{face} {classes}",
+        h("span", "caption", caption, aria_hidden=True),
+        role="img",
+        aria_label=card_name(words, face),
+        title=card_name(words, face),
+        **attributes,
+    )
+
+
+def back(game: str, classes: str = "") -> Node:
+    return h("span", f"card {game} face-back-{game} {classes}", aria_hidden=True)
+
+
+def minis(words: Words, faces: Iterable[Face], classes: str = "", **attributes: object) -> Node:
+    """Cards side by side, small."""
+    return h("span", f"minis {classes}", [card(words, f, "mini") for f in faces], **attributes)
+
+
+def name(words: Words, seat: int) -> Node:
+    return h("span", "name", words.name(seat))
+
+
+def say(words: Words, what: Event | Problem | str) -> list[Child]:
+    """A message with its names in bold and a picture beside each card."""
+    if isinstance(what, str):
+        return [what]
+    runs: list[Child] = []
+    for part in words.parts(what.code, **what.params):
+        game, is_card, face = (part.key or "").partition(".card.")
+        if is_card:
+            chip = h("span", f"chip {game} face-{face}", aria_hidden=True)
+            runs.append(h("span", "term", chip, part.text))
+        else:
+            runs.append(part.text if part.seat is None else h("span", "name", part.text))
+    return runs
+
+
+def notice(words: Words, what: Event | Problem | str | None) -> Child:
+    wrong = isinstance(what, Problem)
+    classes, role = ("notice wrong", "alert") if wrong else ("notice", "status")
+    return what is not None and h("p", classes, say(words, what), role=role, data_key=classes)
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−") if points else "0"
+
+
+def points(value: int, marks: str = "") -> Node:
+    tone = "good" if value > 0 else "bad" if value else ""
+    return h("td", f"number {tone}", signed(value), marks)
+
+
+def settlement(
+    words: Words, scores: Sequence[int], cards: Sequence[Sequence[Face] | None] = ()
+) -> Node:
+    """What each seat won or lost, best first, beside the cards that it was left with."""
+
+    def left(seat: int) -> Child:
+        held = cards[seat]
+        return words("board.unaudited") if held is None else minis(words, in_order(held), "tight")
+
+    rows = [
+        h(
+            "tr",
+            "",
+            h("th", "", name(words, seat), scope="row"),
+            bool(cards) and h("td", "left-over", left(seat)),
+            points(scores[seat]),
+        )
+        for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat])
+    ]
+    return h("table", "sheet", h("tbody", "", rows), aria_label=words("board.settlement"))

@@ -1,0 +1,145 @@
+"""Choosing the terms of a new table, against bots or for the LAN."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from paizhuo.engine import Problem
+from paizhuo.engine.game import AnyGame, HouseRule
+from paizhuo.engine.games import GAMES
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import clean_name
+from paizhuo.p2p.table import Table
+from paizhuo.widgets.scenes import preferences
+from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.looks import LOOKS
+from paizhuo.widgets.scenes.markup import Child, Node, button, h
+from paizhuo.widgets.scenes.pieces import minis
+from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.text.words import Words
+
+if TYPE_CHECKING:
+    from paizhuo.widgets.scenes.room.room import Room
+
+HANDS = 1, 2, 3, 4, 6, 8, 12, 16
+TIMERS = 10, 20, 30, 60, 120
+
+
+def levels(words: Words, game: AnyGame) -> dict[str, str]:
+    return {level: words(f"engine.bot.{level}") for level in game.bots}
+
+
+def name_field(words: Words, form: Form) -> Node:
+    return form.text("name", words("room.field.name"), maxlength=limits.NAME, data_focus=True)
+
+
+def typed_name(form: Form) -> str:
+    if not form["name"].strip():
+        raise Problem("room.error.no-name")
+    return clean_name(form["name"])
+
+
+class SetupScreen(Screen):
+    def __init__(self, room: "Room", lan: bool) -> None:
+        super().__init__(room)
+        self._lan = lan
+        self._game = GAMES["five-elements"]
+        name = preferences.load().name
+        self._form = Form(name=name, seats="4", bots="0", level="easy", hands="2", hints="no")
+        paces = preferences.PACES
+        self._form.values["pace"] = min(paces, key=lambda pace: abs(paces[pace] - room.pace))
+
+    def title(self) -> str:
+        return self.words("room.way.host" if self._lan else "room.way.bots")
+
+    def _number(self, name: str, allowed: range) -> int:
+        """A choice, brought within what the choices above it now allow."""
+        self._form.values[name] = str(min(int(self._form[name]), allowed[-1]))
+        return int(self._form[name])
+
+    def draw(self) -> Child:
+        words, form, game = self.words, self._form, self._game
+        seats = self._number("seats", game.seats)
+        self._number("bots", range(seats))
+        timers = {str(n): words("room.seconds", count=n) for n in TIMERS}
+        paces = {pace: words(f"room.pace.{pace}") for pace in preferences.PACES}
+        hints = {"no": words("room.hints.no"), "yes": words("room.hints.yes")}
+
+        def numbers(name: str, allowed: range | tuple[int, ...]) -> Node:
+            return form.select(name, words(f"room.field.{name}"), {str(n): str(n) for n in allowed})
+
+        fields = [
+            name_field(words, form),
+            numbers("seats", game.seats),
+            self._lan and numbers("bots", range(seats)),
+            form.select("level", words("room.field.level"), levels(words, game)),
+            form.select("pace", words("room.field.pace"), paces),
+            numbers("hands", HANDS),
+            form.select("timer", words("room.field.timer"), {"": words("room.no-timer"), **timers}),
+            form.select("hints", words("room.field.hints"), hints)
+            if self._lan
+            else form.text("second", words("room.field.second"), maxlength=limits.NAME),
+        ]
+        return h(
+            "form",
+            "column wide panel",
+            h("div", "games", map(self._game_button, GAMES.values())),
+            h("div", "fields", fields),
+            h("h2", "heading", words("room.house-rules")),
+            h("div", "fields rules", map(self._rule, game.house_rules)),
+            self.button("open" if self._lan else "deal", self._open, "primary big", type="submit"),
+        )
+
+    def _game_button(self, game: AnyGame) -> Node:
+        return button(
+            f"game:{game.name}",
+            partial(setattr, self, "_game", game),
+            "game",
+            minis(self.words, LOOKS[game.name].samples, aria_hidden=True),
+            h("strong", "", self.words(f"{game.name}.title")),
+            h("span", "quiet", self.words(f"room.game.{game.name}")),
+            aria_pressed=game is self._game,
+        )
+
+    def _rule(self, rule: HouseRule) -> Node:
+        key, field = f"{self._game.name}.house.{rule.name}", f"rule:{rule.name}"
+        if isinstance(rule.choices, range):
+            usual = rule.default if isinstance(rule.default, str) else self.words("room.automatic")
+            return self._form.text(field, self.words(key), inputmode="numeric", placeholder=usual)
+        self._form.values.setdefault(field, self._game.settings()[rule.name])
+        choices = {choice: self.words(f"{key}.{choice}") for choice in rule.choices}
+        return self._form.select(field, self.words(key), choices)
+
+    def _open(self) -> None:
+        form, game, lan = self._form, self._game, self._lan
+        unnamed = not lan and not form["name"].strip()
+        name = self.words("room.unnamed") if unnamed else typed_name(form)
+        second = [clean_name(form["second"])] if form["second"].strip() else []
+        seats = int(form["seats"])
+        typed = {rule.name: form[f"rule:{rule.name}"] for rule in game.house_rules}
+        rules = game.settings({rule: value for rule, value in typed.items() if value.strip()})
+        if not unnamed:
+            preferences.remember(name=name)
+        preferences.remember(pace=form["pace"])
+        self.room.pace = preferences.PACES[form["pace"]]
+
+        def host() -> Table:
+            table = Table.host(
+                game,
+                name=name,
+                seats=seats,
+                bots=[form["level"]] * (int(form["bots"]) if lan else seats - 1 - len(second)),
+                hands=int(form["hands"]),
+                rules=rules,
+                timer=int(form["timer"]) if form["timer"] else None,
+                hints=not lan or form["hints"] == "yes",
+                lan=lan,
+                accept=lan,
+                pace=self.room.pace,
+            )
+            for other in second:
+                table.add_player(other)
+            if not lan:
+                table.agree()
+            return table
+
+        self.room.enter("room.busy.opening", host, again=self._open)

@@ -1,0 +1,268 @@
+"""A table in play."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from paizhuo.engine import Event, Problem
+from paizhuo.p2p.status import Player, Status
+from paizhuo.p2p.table import Table
+from paizhuo.widgets.presenter.account import hand_notes
+from paizhuo.widgets.presenter.names import result_names, told_names, view_names
+from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, news, tags
+from paizhuo.widgets.presenter.offers import Offer, next_offers
+from paizhuo.widgets.presenter.questions import (
+    Cover,
+    cover_message,
+    may_hint,
+    question_of,
+    reviewable,
+)
+from paizhuo.widgets.scenes.board.layout import layout
+from paizhuo.widgets.scenes.board.renderer import keyed
+from paizhuo.widgets.scenes.board.state import LOG_LINES, Badge, BoardState
+from paizhuo.widgets.scenes.markup import Child, Node, button, h
+from paizhuo.widgets.scenes.pieces import notice, say
+from paizhuo.widgets.scenes.room import trust
+from paizhuo.widgets.scenes.room.ending import ending
+from paizhuo.widgets.scenes.room.menu import how_to_play, menu
+from paizhuo.widgets.scenes.room.notices import banner
+from paizhuo.widgets.scenes.room.pacing import StatusPacer
+from paizhuo.widgets.scenes.room.review import start_review
+from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.waiting import WaitingRoom, bot_note
+from paizhuo.widgets.text.words import Words
+
+if TYPE_CHECKING:
+    from paizhuo.widgets.scenes.room.room import Room
+
+
+class TableScreen(Screen):
+    def __init__(
+        self,
+        room: "Room",
+        table: Table,
+        changing: Callable[[], AbstractContextManager[object]],
+        again: Callable[[], object] | None,
+    ) -> None:
+        super().__init__(room)
+        self.table = table
+        self.again = again
+        self.status = Status()
+        """As far as the screen has got, which may be a few moves behind the table."""
+        self._state: BoardState | None = None
+        self._told = -1
+        self._cover = Cover()
+        self._summed_up = False
+        self._waiting_room = WaitingRoom(self, table)
+        self._pacer = StatusPacer(table, self._show, changing, room.pace)
+        self._pacer.start()
+
+    def stop(self) -> None:
+        self._pacer.stop()
+
+    @property
+    def words(self) -> Words:
+        return Words(self.room.language, self.status.names)
+
+    @property
+    def must_move(self) -> bool:
+        return any(
+            view.moves for seat, view in self.status.views.items() if seat in self.status.asked
+        )
+
+    @property
+    def _seat(self) -> int | None:
+        return self._cover.seat(self.status)
+
+    # Following the table.
+
+    def _show(self, status: Status) -> None:
+        before, self.status = self.status, status
+        self._cover.follow(before, status)
+        if status.terms and status.phase not in ("joining", "lobby"):
+            self._state = state = self._state or BoardState(self.table.game, self._act)
+            state.hints = may_hint(status, state.game)
+            state.badges = [self._badge(player, status.terms.game) for player in status.players]
+            latest = state.latest
+            fresh = [told for told in status.events[-LOG_LINES:] if told.serial > self._told]
+            for told in fresh:
+                state.tell([told.event], told_names(self.words, status, told))
+                self._told = told.serial
+            state.tell([item.event for item in news(before, status)], status.names)
+            state.latest = [told.event for told in fresh] or latest
+            self._turn_to(self._cover.lifted)
+
+    def _badge(self, player: Player, game: str) -> Badge:
+        notes = [tag.event for tag in tags(player)]
+        if note := bot_note(player, game):
+            notes.append(note)
+        elif is_thinking(self.status, player) and not player.local:
+            notes.append(Event("table.presence.thinking"))
+        listed = Event("presenter.list", {"items": notes}) if notes else None
+        return Badge(player.score, listed, away=link_of(player) != "here")
+
+    def _turn_to(self, seat: int | None) -> None:
+        assert self._state
+        self._cover.lifted, status = seat, self.status
+        self._state.show(None if self._dealing() else status.views.get(self._seat))
+        self._state.playable = self._seat in status.asked
+
+    def _dealing(self) -> bool:
+        """The last hand's views stay until the next is dealt, but are no longer shown."""
+        status, view = self.status, self.status.views.get(None)
+        if view is None or view.outcome is None:
+            return view is None
+        return status.step is not None and status.step.kind not in ("reveal", "next", "end")
+
+    def _act(self, move: Any) -> None:
+        assert self.status.step
+        self.do(partial(self.table.act, move, seat=self._seat, step=self.status.step.number))
+
+    def do(self, request: Callable[[], object]) -> None:
+        """Ask something of the table, and show its effect at once."""
+        request()
+        self.room.dialog = None
+        self._pacer.catch_up()
+
+    def offer(self, offer: Offer, classes: str = "") -> Node:
+        """An offer as a button. What cannot be taken back is asked twice."""
+        take: Callable[[], None] = partial(self.do, partial(offer.take, self.table))
+        if offer.method in ("close", "leave"):  # The room closes its own table, off this thread.
+            take = partial(self.room.rise, for_good=offer.method == "leave")
+
+        def dialog() -> tuple[str, Child]:
+            about = h("p", "", say(self.words, offer.about or ""))
+            return self.words.tell(offer.label), [about, self.button("confirm", take, "danger")]
+
+        action = partial(self.room.ask, dialog) if offer.final else take
+        label = self.words.tell(offer.label)
+        return button(offer.name, action, f"button {classes}", label, aria_pressed=offer.chosen)
+
+    def refuse(self, problem: Problem) -> None:
+        if self._state and not self.status.over:
+            self._state.notice = problem
+        else:
+            super().refuse(problem)
+
+    # Drawing.
+
+    def title(self) -> str:
+        terms, hand = self.status.terms, self.status.hand
+        if terms is None:
+            return ""
+        game = self.words(f"{terms.game}.title")
+        return self.words("room.title", game=game, hand=hand, hands=terms.hands) if hand else game
+
+    def tools(self) -> Child:
+        status, room = self.status, self.room
+        shared = len(status.seats) > 1 and self._cover.lifted is not None
+        playing = self._state is not None and not status.over
+        return [
+            shared and self.button("cover", partial(self._turn_to, None), "small"),
+            status.terms is not None
+            and self.button("rules", partial(room.ask, partial(how_to_play, self)), "small"),
+            self.button("menu", partial(room.ask, partial(menu, self)), "small")
+            if playing
+            else self.button("lobby", room.rise, "small"),
+        ]
+
+    def draw(self) -> Child:
+        status, state, words = self.status, self._state, self.words
+        scored = state is not None and state.view is not None and state.view.outcome is not None
+        last_look = status.phase == "finished" and scored and not self._summed_up
+        if status.over and not last_look:
+            return ending(self)
+        if state is None:
+            return [banner(self), self._waiting_room.draw(status)]
+        state.names = view_names(words, status)
+        prompt: Child
+        if scored:
+            notes = hand_notes(status, status.results[-1]) if status.results else []
+            prompt = [[notice(words, note.event) for note in notes], self._after_hand()]
+        elif state.view:
+            prompt = self._covered()
+        elif status.step and status.step.kind == "next":
+            question = h("p", "title", words("room.new-charter"))
+            prompt = h("div", "prompt lone", question, self._after_hand())
+        else:
+            prompt = trust.dealing(words, status)
+        inspect = self.button("inspect", self.inspect, "small", disabled=not status.steps)
+        panel = h(
+            "section",
+            "panel stack trust",
+            h("div", "row spaced", h("h2", "heading", words("room.trust")), inspect),
+            trust.checklist(words, status),
+            trust.fingerprint(words, status),
+        )
+        return [banner(self), layout(state, words.language, panel, prompt, self._clock())]
+
+    def inspect(self) -> None:
+        self.room.ask(trust.Inspector(self, self.table, self.status.steps))
+
+    def _clock(self) -> Child:
+        deadline = self.status.deadline
+        if deadline is None:
+            return None
+        seconds, label = f"{deadline - time.time():.1f}", self.words("room.time-left")
+        return h("span", "clock", data_seconds=seconds, role="timer", aria_label=label)
+
+    def _covered(self) -> Child:
+        """With several people at one screen, no cards show until their owner asks."""
+        status, words = self.status, self.words
+        if len(status.seats) < 2 or self._cover.lifted is not None:
+            return None
+        question = question_of(status, self._cover)
+        asked = question.seat if question else None
+        looks = [
+            button(
+                f"uncover:{seat}",
+                partial(self._turn_to, seat),
+                "button gold" if seat == asked else "button ghost",
+                words("room.uncover", seat=seat),
+                data_focus=seat == asked,
+            )
+            for seat in status.seats
+        ]
+        return h(
+            "div",
+            "cover",
+            h("p", "title", say(words, cover_message(question)), role="status"),
+            h("div", "choices", looks),
+            data_key=f"cover-{asked}",
+        )
+
+    def reviews(self) -> list[Node]:
+        """A button for each person here, to go over the last hand."""
+        status, history = self.status, self.status.history
+        if history is None or not (seats := reviewable(status, game := self.table.game)):
+            return []
+        words = Words(self.room.language, result_names(self.words, status.results[-1]))
+        return [
+            button(
+                f"review:{seat}",
+                partial(start_review, self.room, game, history, seat, words.names),
+                "button",
+                words("room.review.seat", seat=seat) if seats[1:] else words("room.review.own"),
+            )
+            for seat in seats
+        ]
+
+    def _after_hand(self) -> Child:
+        status, words = self.status, self.words
+        waiting, onward = None, []
+        if status.over:
+            onward = [keyed("scores", self._sum_up, "gold", words("room.do.scores"), "N")]
+        elif status.asked:
+            first, *others = next_offers(status)
+            ready = partial(self.do, partial(first.take, self.table))
+            onward = [keyed(first.name, ready, "gold", words.tell(first.label), "N")]
+            onward += map(self.offer, others)
+        else:
+            waiting = h("p", "", say(words, awaited(status) or ""))
+        return [waiting, h("div", "choices", onward, self.reviews(), data_key="after")]
+
+    def _sum_up(self) -> None:
+        self._summed_up = True

@@ -1,0 +1,152 @@
+"""A table before the deal: its code, its terms, and who has agreed to them."""
+
+from functools import partial
+
+from paizhuo.engine import Event
+from paizhuo.engine.games import GAMES
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import Terms, game_of
+from paizhuo.p2p.status import Player, Status
+from paizhuo.p2p.table import Table
+from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.markup import Child, Node, h
+from paizhuo.widgets.scenes.pieces import name
+from paizhuo.widgets.scenes.room.screen import Screen, section, sheet
+from paizhuo.widgets.scenes.room.setup import levels
+from paizhuo.widgets.text.words import Words
+
+
+def bot_note(player: Player, game: str) -> Event | None:
+    """What kind of bot a player is, and who runs it."""
+    if player.bot is None:
+        return None
+    level = Event(f"engine.bot.{player.bot}") if player.bot in GAMES[game].bots else player.bot
+    return Event("room.bot", {"level": level, "seat": player.runner})
+
+
+def terms_sheet(words: Words, terms: Terms) -> Node:
+    timer = words("room.seconds", count=terms.timer) if terms.timer else words("room.no-timer")
+    rows = [
+        (words("room.field.game"), words(f"{terms.game}.title")),
+        (words("room.field.seats"), str(terms.seats)),
+        (words("room.field.hands"), str(terms.hands)),
+        (words("room.field.timer"), timer),
+        (words("room.field.hints"), words("room.hints.yes" if terms.hints else "room.hints.no")),
+    ]
+    for rule in game_of(terms, GAMES).house_rules:
+        key, value = f"{terms.game}.house.{rule.name}", terms.rules[rule.name]
+        rows.append(
+            (words(key), words(f"{key}.{value}") if isinstance(rule.choices, tuple) else value)
+        )
+    return sheet(
+        h("tr", "", h("th", "quiet", label, scope="row"), h("td", "", value))
+        for label, value in rows
+    )
+
+
+def invitation(words: Words, status: Status) -> Child:
+    """What a newcomer needs to find this table."""
+    if not (status.code and status.addresses):
+        return None
+    return h(
+        "div",
+        "invitation",
+        h("span", "heading", words("room.field.code")),
+        h("strong", "code", status.code),
+        h("span", "quiet", words("room.address"), " ", h("span", "address", status.addresses[0])),
+    )
+
+
+class WaitingRoom:
+    def __init__(self, screen: Screen, table: Table) -> None:
+        self._screen = screen
+        self._table = table
+        self._form = Form(level="easy")
+
+    def draw(self, status: Status) -> Child:
+        screen, terms = self._screen, status.terms
+        words = screen.words
+        if terms is None or not status.players:
+            waiting = h("p", "", words("room.waiting.table"), role="status")
+            return h("div", "felt bare", h("div", "spinner"), waiting)
+        free = terms.seats - len(status.players)
+        empty = h("li", "quiet vacant", words("room.free", count=free))
+        seats = h(
+            "ul", "list", [self._player(status, p) for p in status.players], free > 0 and empty
+        )
+        if any(player.local and not player.agreed for player in status.players):
+            last = screen.button("agree", self._table.agree, "primary big", data_focus=True)
+        else:
+            waiting_for = "room.waiting.players" if free else "room.waiting.agreement"
+            last = h("p", "notice", words(waiting_for), role="status")
+        return h(
+            "div",
+            "column wide halves",
+            h(
+                "div",
+                "stack",
+                status.hosting and invitation(words, status),
+                section(words("room.terms"), terms_sheet(words, terms)),
+            ),
+            section(
+                words("room.players"),
+                seats,
+                bool(free and status.seats) and self._more(len(status.players)),
+                last,
+            ),
+        )
+
+    def _player(self, status: Status, player: Player) -> Node:
+        assert status.terms
+        words = self._screen.words
+        note = bot_note(player, status.terms.game) or (Event("room.here") if player.local else None)
+        removable = (
+            player.seat != player.runner if player.local else status.hosting and not player.bot
+        )
+        return h(
+            "li",
+            "",
+            h(
+                "div",
+                "",
+                name(words, player.seat),
+                " ",
+                h("span", "quiet", words.tell(note) if note else ""),
+            ),
+            h("span", "good", "✓ ", words("room.agreed"))
+            if player.agreed
+            else h("span", "quiet", words("room.not-agreed")),
+            removable
+            and self._screen.button(
+                f"remove:{player.seat}",
+                partial(self._table.turn_away, player.seat),
+                "small",
+                aria_label=words("room.remove", seat=player.seat),
+                # Seats close up when someone goes, and a late click must not hit the next.
+                data_turn=hash(status.names),
+            ),
+        )
+
+    def _more(self, taken: int) -> Child:
+        screen, form, table = self._screen, self._form, self._table
+        words = screen.words
+
+        def add_player() -> None:
+            table.add_player(form["second"])
+            form.values["second"] = ""
+
+        return [
+            h(
+                "div",
+                "adding",
+                form.select("level", words("room.field.level"), levels(words, table.game)),
+                screen.button("add-bot", lambda: table.add_bot(form["level"])),
+            ),
+            h(
+                "form",
+                "adding",
+                form.text("second", words("room.field.second"), maxlength=limits.NAME),
+                screen.button("add-player", add_player, type="submit"),
+                data_key=f"adding-{taken}",
+            ),
+        ]

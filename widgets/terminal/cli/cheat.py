@@ -1,0 +1,20 @@
+"""The dishonest peer that `demo --cheat` plants. No honest command can reach this code."""
+
+import sys
+
+from paizhuo.engine.games import find_game
+from paizhuo.lessons.cheats import CHEATS, LEAVERS
+from paizhuo.p2p.dishonest import CheatingTable
+from paizhuo.widgets.terminal.bots import load_bot
+
+
+def main(kind: str, game: str, code: str, at: str, name: str, bot: str) -> None:
+    auto = load_bot(bot, find_game(game))
+    cheat = {**CHEATS, **LEAVERS}[kind]()
+    with CheatingTable.join(code, name=name, at=at, cheat=cheat, auto=auto, lan=False):
+        # It may never see the match end, so it stays until the demonstration closes this pipe.
+        sys.stdin.read()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
