@@ -1,1 +1,4 @@
-"""The course: its notebooks' sources, its exercises and their judge, and saved progress."""
+"""The course's content, its marking and a learner's progress. It draws nothing and saves nothing.
+
+What is particular to a game is in the folder of that name, which `games` registers.
+"""

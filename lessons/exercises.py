@@ -1,17 +1,27 @@
 """Exercises as data. None holds its answer: `judge` gets that from the engine."""
 
-import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from paizhuo.engine import Event, Problem
-from paizhuo.lessons.sources import Source, Text, sources
+from paizhuo.engine import Event
+from paizhuo.lessons.sources import Text
 
-FOLDER = Path(__file__).with_name("stages")
+Answer: TypeAlias = int | str
+
+
+class Solution(NamedTuple):
+    """The right answers to a question, and the form in which it is asked."""
+
+    form: Literal["number", "seat", "card", "yes-no"]
+    right: Sequence[Answer]
+    options: Sequence[Answer] = ()
+    """What there is to choose from. A number is typed."""
+
+
+class Unsuitable(Exception):
+    """A random position makes no good practice, and another must be drawn."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +49,7 @@ class Exercise:
     moves: int = 1
     """How many moves reach the goal. The first must already meet the goal's first pattern."""
     ask: str = ""
-    """One of `probes.PROBES`, and its arguments."""
+    """A question and its arguments: `score 1` is answered by `Position.ask_score("1")`."""
     aids: bool = False
     covered: bool = False
     """Whether the table would give the answer away, and so is shown only afterwards."""
@@ -59,41 +69,15 @@ def _exercise(game: str, entry: dict[str, Any]) -> Exercise:
     return Exercise(**fields)
 
 
-@cache
-def stages() -> Mapping[str, tuple[Exercise, ...]]:
-    """The exercises in the groups in which a notebook shows them."""
-    found = {}
-    for path in sorted(FOLDER.glob("*.toml")):
-        data = tomllib.loads(path.read_text(encoding="utf-8"))
-        game = data.pop("game")
-        for name, entries in data.items():
-            found[name] = tuple(_exercise(game, entry) for entry in entries)
-    return found
+def read_stages(game: str, text: str) -> dict[str, tuple[Exercise, ...]]:
+    """The exercises of a TOML file, by stage: a group that a notebook shows together."""
+    stages = tomllib.loads(text).items()
+    return {name: tuple(_exercise(game, entry) for entry in entries) for name, entries in stages}
 
 
-def find_stage(name: str) -> tuple[Exercise, ...]:
-    if name not in stages():
-        raise Problem("course.error.unknown", name=name)
-    return stages()[name]
-
-
-def stages_of(source: Source) -> list[str]:
-    return re.findall(r'\.exercises\("([^"]+)"\)', "\n".join(source.code))
-
-
-@cache
-def untaught(exercise: str) -> frozenset[str]:
-    """The rules that no lesson up to this exercise's own has taught. Practice assumes them all."""
-    taught: set[str] = set()
-    for source in sources().values():
-        lesson = [each for name in stages_of(source) for each in find_stage(name)]
-        taught |= {each.rule for each in lesson}
-        if any(each.id == exercise for each in lesson):
-            return frozenset(each.rule for stage in stages().values() for each in stage) - taught
-    return frozenset()
-
-
-def items_of(source: Source) -> list[str]:
-    """The id of everything that there is to do in a notebook."""
-    exercises = [exercise.id for name in stages_of(source) for exercise in find_stage(name)]
-    return [*source.quizzes, *exercises, *source.tasks]
+def practice_exercise(
+    kind: str, rule: str, terms: Mapping[str, Any] = {}, /, **fields: Any
+) -> Exercise:
+    """An exercise of endless practice. `terms` fill in the wording of its task."""
+    task, hint = Event(f"exercise.task.{kind}", terms), Event(f"exercise.hint.{kind}")
+    return Exercise(id=f"practice-{kind}", rule=rule, task=task, hint=hint, **fields)

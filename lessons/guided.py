@@ -5,7 +5,7 @@ from typing import Any
 
 from paizhuo.engine import LocalDealer
 from paizhuo.engine.game import AnyGame
-from paizhuo.lessons.scene import LEARNER
+from paizhuo.lessons.position import LEARNER
 
 
 class GuidedHand:

@@ -1,14 +1,14 @@
 """One try at an exercise. The engine plays it out, so whatever reaches the goal is right."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
-from paizhuo.engine import Event, Problem, Refusal, five_elements, four_colours
+from paizhuo.engine import Event, Problem, Refusal
 from paizhuo.engine.game import tidy
-from paizhuo.lessons.exercises import Exercise, untaught
-from paizhuo.lessons.probes import PROBES, Answer, Solution
-from paizhuo.lessons.scene import LEARNER, Scene, matches
+from paizhuo.lessons.exercises import Answer, Exercise, Solution
+from paizhuo.lessons.games import GAME_LESSONS
+from paizhuo.lessons.position import Position, matches
+from paizhuo.lessons.syllabus import untaught
 
 _MINUS = str.maketrans("−–—", "---", " ,")
 
@@ -21,72 +21,61 @@ def read_number(text: str) -> int:
 
 
 class Attempt:
+    """One try: `play` its moves or `answer` its question, until `right` is no longer None."""
+
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
-        self.scene = Scene(exercise)
+        self.position = GAME_LESSONS[exercise.game].position(exercise)
         self.right: bool | None = None
         """None until the attempt is over."""
         self.rule = exercise.rule
         """The rule that explains the verdict: the exercise's own, unless a move broke another."""
         self.remarks: list[Event | Problem] = []
-        """What the engine says beyond the scene's events: a refusal, or why a play was a bluff."""
+        """What the engine says beyond the events: a refusal, or why a play was a bluff."""
         self._turns = 0
 
     @property
     def story(self) -> list[Event | Problem]:
         """What came of the attempt."""
-        return [*self.scene.events, *self.remarks]
+        return [*self.position.events, *self.remarks]
 
     def play(self, move: Any) -> None:
         """A move that only a later lesson could explain is no try, and raises a `Problem`."""
-        scene, exercise = self.scene, self.exercise
-        view, laying = scene.view, scene.choosing_meld
+        exercise, completing = self.exercise, self.position.mid_move
         try:
-            scene.play(move, () if self._turns else exercise.then)
+            self.remarks += self.position.play(move, () if self._turns else exercise.then)
         except Refusal as refusal:
             if refusal.rule in untaught(exercise.id):
                 raise Problem("exercise.later") from refusal
             self.remarks.append(refusal)
             self.right, self.rule = False, refusal.rule
             return
-        if isinstance(view, five_elements.View) and (bluff := view.bluff(move)):
-            self.remarks.append(bluff)
-        self._turns += not laying
-        if scene.choosing_meld:
+        self._turns += not completing
+        if self.position.mid_move:
             return
         if self._turns == exercise.moves or not self._meets(exercise.goal[0]):
             self.right = all(map(self._meets, exercise.goal))
 
     def _meets(self, goal: str) -> bool:
         pattern = goal.removeprefix("!")
-        return any(matches(event, pattern) for event in self.scene.events) == (pattern == goal)
+        return any(matches(event, pattern) for event in self.position.events) == (pattern == goal)
 
     def answer(self, given: Answer) -> None:
         """A wrong answer is not played out, since that would give the right one away."""
         exercise = self.exercise
         self.right = given in solution(exercise).right
-        if exercise.ask.startswith("wait"):
-            # The card chosen is turned up, so that the learner sees whether it wins.
-            turned = {"turn": LEARNER, "drawn": given, "to_discard": False}
-            trial = Attempt(
-                replace(exercise, position={**exercise.position, **turned}, goal=("won",))
-            )
-            trial.play(four_colours.Move("win"))
-            self.scene, self.remarks = trial.scene, trial.remarks
+        if shown := self.position.demonstrate(given):
+            self.position, self.remarks = shown
         elif self.right:
-            self.scene.follow(exercise.then)
+            self.position.follow(exercise.then)
 
 
-def played_out(exercise: Exercise) -> Scene:
-    """A question's scene as it ends."""
-    scene = Scene(exercise)
-    scene.follow(exercise.then)
-    return scene
+def played_out(exercise: Exercise) -> Position:
+    return GAME_LESSONS[exercise.game].position.played_out(exercise)
 
 
 def solution(exercise: Exercise) -> Solution:
-    name, *arguments = exercise.ask.split()
-    return PROBES[name](played_out(exercise), *arguments)
+    return played_out(exercise).solution()
 
 
 def told(exercise: Exercise) -> list[Event]:
@@ -103,7 +92,5 @@ def lines(exercise: Exercise, start: Sequence[Any] = ()) -> Iterator[tuple[list[
     if attempt.right is not None:
         yield list(start), attempt.right
         return
-    for move in attempt.scene.view.moves:
+    for move in attempt.position.tries():
         yield from lines(exercise, [*start, move])
-        if isinstance(move, five_elements.Move) and move.alarm:
-            yield from lines(exercise, [*start, move.without_alarm()])

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from paizhuo.lessons.exercises import items_of, stages
 from paizhuo.lessons.progress import Progress, Tally
-from paizhuo.lessons.sources import Source, sources
+from paizhuo.lessons.sources import Source
+from paizhuo.lessons.syllabus import items_of, sources, stages
 
 
 class Mark(NamedTuple):

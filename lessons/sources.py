@@ -3,20 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-
-from paizhuo.engine import Problem
-
-FOLDER = Path(__file__).with_name("notebooks")
-PICTURES = Path(__file__).with_name("pictures")
-
-LEARNERS_TRACKS = ("elements", "colours", "practice", "trust", "labs", "code", "assignments")
-TRACKS = ("start", *LEARNERS_TRACKS, "teacher")
-"""In the order of the course. A source is named `<track>-<number>-<slug>.md`."""
 
 
 class Text(Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,6 +39,8 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
+    """One notebook. Its id is the name of its file, `TRACK-NUMBER-SLUG`."""
+
     id: str
     title: Text
     teaches: Text
@@ -71,6 +62,11 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def code(self) -> list[str]:
         return [cell for cell in self.cells if isinstance(cell, str)]
+
+    @property
+    def stages(self) -> list[str]:
+        """The names of the groups of exercises that its cells show."""
+        return re.findall(r'\.exercises\("([^"]+)"\)', "\n".join(self.code))
 
 
 def _blocks(parts: list[str]) -> Iterator[tuple[str, str, str]]:
@@ -96,28 +92,3 @@ def read(name: str, text: str) -> Source:
             raise ValueError(f"expected code, a quiz, or en and then zh, at: {body[:60]}")
     source = msgspec.convert({"id": name, **tomllib.loads(header)}, Source)
     return msgspec.structs.replace(source, cells=tuple(cells), quizzes=quizzes)
-
-
-def _place(path: Path) -> tuple[int, int]:
-    track, number, *_ = path.stem.split("-")
-    return TRACKS.index(track), int(number)
-
-
-@cache
-def sources() -> Mapping[str, Source]:
-    """Every notebook by its id, in the order of the course."""
-    found = {}
-    for path in sorted(FOLDER.glob("*.md"), key=_place):
-        try:
-            found[path.stem] = read(path.stem, path.read_text(encoding="utf-8"))
-        except ValueError as error:
-            error.add_note(f"in {path}")
-            raise
-    return found
-
-
-def find_quiz(name: str) -> tuple[Source, Quiz]:
-    for source in sources().values():
-        if name in source.quizzes:
-            return source, source.quizzes[name]
-    raise Problem("course.error.unknown", name=name)

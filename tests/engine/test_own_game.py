@@ -13,7 +13,7 @@ import pytest
 from paizhuo.engine import Event, Game, LocalDealer, Problem, Refusal, SimpleMove, contract
 from paizhuo.engine.absence import forfeits
 from paizhuo.engine.games import GAMES
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.p2p import Cheat, Sandbox, Table, load_game, plugins, verify
 from paizhuo.widgets.check_game import main
 from paizhuo.widgets.text.words import LANGUAGES, Words

@@ -1,7 +1,9 @@
 """Every notebook that a learner gets, whichever track it belongs to."""
 
+import json
 import os
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import nbformat
@@ -10,7 +12,8 @@ from jupyter_client import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
-from paizhuo.lessons.sources import read, sources
+from paizhuo.lessons.sources import read
+from paizhuo.lessons.syllabus import sources
 from paizhuo.widgets.course.launch import copy
 from paizhuo.widgets.text.words import LANGUAGES
 
@@ -36,10 +39,24 @@ def load(folder, language, name):
     return nbformat.read(folder / language / f"{name}.ipynb", as_version=4)
 
 
-@pytest.mark.parametrize("name", sources())
-def test_it_runs(folder, kernel, name):
-    notebook = load(folder, "en", name)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+def editions():
+    """Today's code cells, and those of the first release wherever they differ.
+
+    Learners keep their copies, so `notebooks-1.json` must never be edited.
+    """
+    today = {name: source.code for name, source in sources().items()}
+    released = json.loads(Path(__file__).with_name("notebooks-1.json").read_text("utf-8"))
+    yield from (pytest.param(name, code, id=name) for name, code in today.items())
+    for name, code in released.items():
+        if code != today.get(name):
+            yield pytest.param(name, code, id=f"released-{name}")
+
+
+@pytest.mark.parametrize(("name", "code"), list(editions()))
+def test_it_runs(kernel, name, code):
+    opening = f'from paizhuo.widgets import course\n\ncourse.begin("{name}")'
+    cells = map(nbformat.v4.new_code_cell, ["%reset -f", opening, *code])
+    notebook = nbformat.v4.new_notebook(cells=list(cells))
     client = NotebookClient(notebook, km=kernel, timeout=300, startup_timeout=300)
     try:
         client.execute()
@@ -67,6 +84,8 @@ def test_each_language_has_the_same_code_and_no_broken_link(folder, name):
             if target.suffix == ".svg":
                 ElementTree.parse(target)
     assert (len(code), len(prose)) == (1, len(LANGUAGES))
+    opening, *cells = code.pop()
+    assert opening.endswith(f'course.begin("{name}")') and cells == sources()[name].code
 
 
 def test_traditional_keeps_the_games_terms(folder):

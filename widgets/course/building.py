@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from paizhuo.lessons.sources import LEARNERS_TRACKS, Source, Text, sources
+from paizhuo.lessons.sources import Source, Text
+from paizhuo.lessons.syllabus import LEARNERS_TRACKS, sources
 from paizhuo.widgets.course import figures
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.text.words import LANGUAGES, Words

@@ -7,7 +7,7 @@ import ipywidgets
 from paizhuo.engine import Problem
 from paizhuo.lessons.marks import completion
 from paizhuo.lessons.progress import Progress
-from paizhuo.lessons.sources import LEARNERS_TRACKS, sources
+from paizhuo.lessons.syllabus import LEARNERS_TRACKS, sources
 from paizhuo.widgets.course.panel import saved
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.text.words import Words, default_language

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.exercises import find_stage
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import find_stage, sources
 from paizhuo.widgets import explain
 from paizhuo.widgets.course.course_map import Overview
 from paizhuo.widgets.course.guided import GuidedGame

@@ -6,7 +6,8 @@ from html import escape
 
 import ipywidgets
 
-from paizhuo.lessons.sources import Text, find_quiz
+from paizhuo.lessons.sources import Text
+from paizhuo.lessons.syllabus import find_quiz
 from paizhuo.lessons.trust.assignments.marking import blame
 from paizhuo.widgets.course.panel import Panel, record
 from paizhuo.widgets.course.prose import localised

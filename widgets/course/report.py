@@ -16,11 +16,10 @@ from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import progress as progress_file
-from paizhuo.lessons.exercises import stages_of
 from paizhuo.lessons.marks import Mark, marks
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Progress
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.text.words import Words, default_language, printable
@@ -36,7 +35,7 @@ Row = dict[str, str | int]
 def _titles(language: str) -> dict[str, str]:
     words = Words(language)
     titles = {source.id: localised(source.title, language) for source in sources().values()}
-    for source in filter(stages_of, sources().values()):
+    for source in (source for source in sources().values() if source.stages):
         titles[source.id] = words("course.report.rest", title=titles[source.id])
     for kind in KINDS:
         titles[f"practice-{kind}"] = words("course.report.practice", kind=kind)

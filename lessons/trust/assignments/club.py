@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
-from paizhuo.lessons.trust.assignments.marking import P, Q, Work, brief
+from paizhuo.lessons.learner_code import brief
+from paizhuo.lessons.trust.assignments.marking import P, Q, Work
 from paizhuo.lessons.trust.toy import lock, unlock
 
 Record: TypeAlias = list[dict[str, Any]]

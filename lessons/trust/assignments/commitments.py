@@ -5,7 +5,8 @@ import random
 from random import Random
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.trust.assignments.marking import Part, Work, brief, expect
+from paizhuo.lessons.learner_code import brief
+from paizhuo.lessons.trust.assignments.marking import Part, Work, expect
 
 FUNCTIONS = "crack", "commit", "opens"
 _WORDS = "pass", "chow", "pong", "kong", "win"

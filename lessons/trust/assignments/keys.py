@@ -6,7 +6,8 @@ from math import prod
 from random import Random
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.trust.assignments.marking import G, P, Part, Q, Work, brief, expect
+from paizhuo.lessons.learner_code import brief
+from paizhuo.lessons.trust.assignments.marking import G, P, Part, Q, Work, expect
 
 FUNCTIONS = "rogue_key", "check_proof", "recover"
 

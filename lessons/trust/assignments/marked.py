@@ -3,7 +3,8 @@
 from random import Random
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.trust.assignments.marking import P, Part, Q, Work, brief, expect
+from paizhuo.lessons.learner_code import brief
+from paizhuo.lessons.trust.assignments.marking import P, Part, Q, Work, expect
 from paizhuo.lessons.trust.toy import lock
 
 FUNCTIONS = "unlock", "find_marked", "encode", "decode"

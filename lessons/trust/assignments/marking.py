@@ -1,12 +1,12 @@
 """What the checkers share: a toy group, and a way to try a student's function."""
 
-import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal, TypeAlias
 
 from paizhuo.engine import Problem
+from paizhuo.lessons.learner_code import blame, brief
 
 P = 2305843009213691579
 """A safe prime of 61 bits: too many keys to try them all, and far too few for real use."""
@@ -28,26 +28,12 @@ class Mark:
     problem: Problem | None = None
 
 
-def brief(value: object, limit: int = 160) -> str:
-    text = repr(value)
-    return text if len(text) <= limit else f"{text[:limit]}…"
-
-
 def expect(work: Work, name: str, arguments: tuple[Any, ...], right: object, why: str) -> None:
     """Call a function, and complain with the message `why` unless it gives `right`."""
     call = f"{name}({', '.join(map(brief, arguments))})"
     got = work[name](*arguments)
     if got != right:
         raise Problem("lab.check.got", call=call, got=brief(got), right=right, why=Problem(why))
-
-
-def blame(error: BaseException) -> Problem:
-    """A fault in somebody's own code, with the function and the line that raised it."""
-    if isinstance(error, Problem):
-        return error
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    said = f"{type(error).__name__}: {error}"[:300]
-    return Problem("lab.check.raised", error=said, function=frame.name, line=frame.lineno)
 
 
 def mark(parts: Mapping[str, Part], work: Work, rng: Random) -> list[Mark]:

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from paizhuo.lessons.progress import Store
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.lessons.trust.assignments import club, hand_out, load, record_for
 from paizhuo.lessons.trust.assignments.marking import mark
 from paizhuo.p2p import TableError, verify

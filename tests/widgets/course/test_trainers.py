@@ -1,8 +1,8 @@
 import pytest
 
-from paizhuo.lessons.exercises import stages
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Store, Tally
+from paizhuo.lessons.syllabus import stages
 from paizhuo.widgets import course
 from paizhuo.widgets.jupyter.board import Board
 from paizhuo.widgets.text.words import LANGUAGES, Words

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from paizhuo.lessons.progress import Store
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.lessons.trust.toy import NUMBERS, SIX_CARDS
 from paizhuo.widgets import labs
 from paizhuo.widgets.labs.exhibits import EXHIBITS

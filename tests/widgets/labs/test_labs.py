@@ -3,7 +3,7 @@ import time
 import pytest
 
 from paizhuo.lessons.cheats import CHEATS, kinds
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.p2p import Cheat, Sandbox, Table
 from paizhuo.widgets import course, labs
 from paizhuo.widgets.labs.evidence import evidence

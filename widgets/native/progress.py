@@ -1,0 +1,96 @@
+"""A learner's progress in one file, which any number of kernels may add to at once."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock
+
+from paizhuo.engine import Problem
+from paizhuo.lessons.progress import LARGEST_FILE, Progress, ProgressStore, decode
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
+
+_SECONDS_TO_LOCK = 30
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Turn a failure to read or write into a `Problem` that names this file."""
+    try:
+        yield
+    except OSError as error:
+        why = error.strerror or str(error)
+        raise Problem("course.error.file", file=str(path), why=why) from error
+
+
+def read(path: Path) -> Progress:
+    """Open a progress file, or raise a `Problem` that names it."""
+    with naming(path), path.open("rb") as file:
+        return decode(file.read(LARGEST_FILE + 1), str(path))
+
+
+def _may_replace(path: Path, progress: Progress) -> bool:
+    try:
+        return not os.path.lexists(path) or read(path).learner == progress.learner
+    except Problem:
+        return False
+
+
+def export(progress: Progress, folder: Path) -> Path:
+    """Write the file to hand in. It replaces nothing but this learner's earlier one."""
+    stem = "-".join(["progress", *re.findall(r"\w+", progress.name)])
+    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
+    path = next(name for name in names if _may_replace(name, progress))
+    with naming(path):
+        durable.write(path, progress.encode())
+    return path
+
+
+class ProgressFile(ProgressStore):
+    """`progress.json` in paizhuo's home. A file that cannot be read is never written over."""
+
+    def __init__(self) -> None:
+        self.path = home() / "progress.json"
+
+    def load(self) -> Progress:
+        # Windows cannot replace a file that is open, so readers take the lock too.
+        with self._locked():
+            return self._current()
+
+    @contextmanager
+    def changing(self) -> Iterator[Progress]:
+        with self._locked():
+            progress = self._current()
+            yield progress
+            data = progress.encode()
+            try:
+                decode(data, str(self.path))
+            except Problem:  # Saving it would lock the learner out of all that they have done.
+                raise Problem("files.progress.too-much", file=str(self.path)) from None
+            durable.write(self.path, data)
+
+    def export(self) -> str:
+        return str(export(self.load(), Path.cwd()))
+
+    def set_aside(self) -> str | None:
+        with self._locked():
+            if not self.path.exists():
+                return None
+            names = (self.path.with_stem(f"{self.path.stem}-{number}") for number in count(1))
+            kept = self.path.rename(next(name for name in names if not os.path.lexists(name)))
+            durable.sync_folder(kept.parent)
+            return str(kept)
+
+    def _current(self) -> Progress:
+        return read(self.path) if self.path.exists() else Progress()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with naming(self.path):
+            durable.make_folder(self.path.parent)
+            with FileLock(self.path.with_suffix(".lock"), timeout=_SECONDS_TO_LOCK):
+                yield
