@@ -112,7 +112,7 @@ class FalseMove(Cheat):
         return lessons.cheats[self._kind]().choose(view, move)
 
 
-LEAVERS: Mapping[str, type[Leaver]] = {
+LEAVERS: Mapping[str, Callable[[], Leaver]] = {
     "lone-successor": LoneSuccessor,
     "withheld-seed": WithheldSeed,
 }

@@ -54,7 +54,7 @@ def picture(name: str) -> Text:
 @cache
 def stages() -> Mapping[str, tuple[Exercise, ...]]:
     """The exercises in the groups in which a notebook shows them."""
-    found = {}
+    found: dict[str, tuple[Exercise, ...]] = {}
     for game, lessons in GAME_LESSONS.items():
         for path in sorted(lessons.folder.glob("stages/*.toml")):
             found |= read_stages(game, path.read_text(encoding="utf-8"))

@@ -6,7 +6,8 @@ import sys
 
 from playwright.sync_api import expect
 
-from paizhuo.lessons.progress import Tally, read
+from paizhuo.lessons.progress import Tally
+from paizhuo.widgets.native.progress import read
 from support.browser import (  # noqa: F401
     chromium,
     click,

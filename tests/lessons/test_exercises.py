@@ -8,9 +8,7 @@ from paizhuo.engine import five_elements, four_colours
 from paizhuo.engine.five_elements.rules import FUNCTION, NATURAL, Facing, plays
 from paizhuo.engine.four_colours.rules import HU
 from paizhuo.lessons import judge
-from paizhuo.lessons.exercises import items_of, stages, stages_of
-from paizhuo.lessons.scene import Scene
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import items_of, sources, stages
 from paizhuo.widgets.text.words import Words
 from support.course import right_ways
 
@@ -24,7 +22,7 @@ def right_plays(exercises):
     """The opening view and the first move of each right line."""
     for exercise in exercises:
         if not exercise.ask:
-            view = Scene(exercise).view
+            view = judge.Attempt(exercise).position.view
             yield from ((view, moves[0]) for moves in right_ways(exercise))
 
 
@@ -52,7 +50,7 @@ def test_the_answers_are_those_of_the_rule_books():
 
 
 def test_every_exercise_is_in_one_lesson_and_has_an_id_of_its_own():
-    shown = [name for source in sources().values() for name in stages_of(source)]
+    shown = [name for source in sources().values() for name in source.stages]
     assert sorted(shown) == sorted(stages())
     items = [item for source in sources().values() for item in items_of(source)]
     assert len(items) == len(set(items))
@@ -100,10 +98,10 @@ def test_every_row_of_the_settlement_is_worked_out():
 
 def test_no_bluff_is_possible_before_the_lesson_on_bluffs():
     earlier = [s for s in sources().values() if s.track == "elements" and s.id < "elements-5"]
-    exercises = [e for s in earlier for name in stages_of(s) for e in stages()[name] if not e.ask]
+    exercises = [e for s in earlier for name in s.stages for e in stages()[name] if not e.ask]
     assert len(exercises) > 20
     for exercise in exercises:
-        view = Scene(exercise).view
+        view = judge.Attempt(exercise).position.view
         assert not any(map(view.bluff, view.moves)), exercise.id
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.progress import Store, Tally, read
+from paizhuo.lessons.progress import Tally
+from paizhuo.widgets.native.progress import ProgressFile, read
 
 KEPT = Path(__file__).with_name("progress-1.json")
 
@@ -14,8 +15,8 @@ def test_the_first_format_opens_and_can_be_added_to(home):
     """The file is as version 1 wrote it. It must never be edited."""
     home.mkdir()
     (home / "progress.json").write_bytes(KEPT.read_bytes())
-    Store.here().record("practice-hu", "right", rule="practice-hu")
-    progress = Store.here().load()
+    ProgressFile().record("practice-hu", "right", rule="practice-hu")
+    progress = ProgressFile().load()
     assert (progress.name, progress.learner) == ("学生甲", "5f0c2a9e41d7b386")
     assert progress.items["practice-hu"].right == 8
     fire = progress.items["five-elements.cycles/fire"]
@@ -35,17 +36,17 @@ def test_the_first_format_opens_and_can_be_added_to(home):
 )
 def test_the_first_right_answer_earns_the_stars(outcomes, stars):
     for outcome in outcomes.split():
-        Store.here().record("item", outcome, rule="rule")
-    tally = Store.here().load().items["item"]
+        ProgressFile().record("item", outcome, rule="rule")
+    tally = ProgressFile().load().items["item"]
     assert (tally.stars, tally.done) == (stars, stars > 0)
 
 
 def test_kernels_that_save_at_once_lose_nothing():
     script = """
-from paizhuo.lessons.progress import Store
+from paizhuo.widgets.native.progress import ProgressFile
 print(flush=True), input()
 for _ in range(25):
-    Store.here().record("item", "wrong", rule="rule")
+    ProgressFile().record("item", "wrong", rule="rule")
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     kernels = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(3)]
@@ -56,15 +57,15 @@ for _ in range(25):
         kernel.stdin.flush()
     for kernel in kernels:
         kernel.communicate()
-    assert Store.here().load().items["item"].wrong == 75
+    assert ProgressFile().load().items["item"].wrong == 75
 
 
 def test_a_name_is_tidied_and_must_be_there():
-    Store.here().rename("  Ann\u3000 Lee\u200b\n")
+    ProgressFile().rename("  Ann\u3000 Lee\u200b\n")
     for name in (" ", "x" * 61):
         with pytest.raises(Problem, match=r"error\.name"):
-            Store.here().rename(name)
-    assert Store.here().load().name == "Ann Lee"
+            ProgressFile().rename(name)
+    assert ProgressFile().load().name == "Ann Lee"
 
 
 @pytest.mark.parametrize(
@@ -85,10 +86,10 @@ def test_a_file_that_cannot_be_read_is_named_and_kept(home, change, fault):
     path, text = home / "progress.json", change(KEPT.read_text("utf-8"))
     path.write_text(text, "utf-8")
     with pytest.raises(Problem) as raised:
-        Store.here().record("item", "right", rule="rule")
+        ProgressFile().record("item", "right", rule="rule")
     assert (raised.value.code, raised.value.params["file"]) == (f"course.error.{fault}", str(path))
-    assert Store.here().set_aside().read_text("utf-8") == text
-    assert Store.here().load().items == {}
+    assert Path(ProgressFile().set_aside()).read_text("utf-8") == text
+    assert ProgressFile().load().items == {}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

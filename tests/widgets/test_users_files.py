@@ -8,20 +8,20 @@ import tracemalloc
 import pytest
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.progress import LONGEST_TEXT, Progress, Store, read
-from paizhuo.lessons.trust.assignments.handouts import hand_out
+from paizhuo.lessons.progress import LONGEST_TEXT, Progress
 from paizhuo.p2p.storage import durable
-from paizhuo.widgets.course.handing_in import export
-from paizhuo.widgets.course.launch import copy
-from paizhuo.widgets.course.report import report
+from paizhuo.widgets.jupyter.learn import copy
+from paizhuo.widgets.native.handouts import hand_out
+from paizhuo.widgets.native.progress import ProgressFile, export, read
 from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.terminal import inbox
+from paizhuo.widgets.terminal.cli.report import report
 from support.commands import paizhuo, posix_only  # noqa: F401
 
 WRITERS = {
-    "progress": lambda folder: Store.here().rename("Bo"),
-    "export": lambda folder: export(Store.here().load(), folder),
-    "report": lambda folder: report([Store.here().path], folder / "class.csv", False),
+    "progress": lambda folder: ProgressFile().rename("Bo"),
+    "export": lambda folder: export(ProgressFile().load(), folder),
+    "report": lambda folder: report([ProgressFile().path], folder / "class.csv", False),
     "lessons": copy,
     "handouts": lambda folder: hand_out(folder, ["Ann"], "secret"),
 }
@@ -34,9 +34,9 @@ def contents(folder):
 @pytest.fixture
 def full_disk(tmp_path, monkeypatch):
     """What the files held when the disk filled up."""
-    Store.here().rename("Ann")
-    export(Store.here().load(), tmp_path)
-    Store.here().record("quiz", "right", rule="trust-1")
+    ProgressFile().rename("Ann")
+    export(ProgressFile().load(), tmp_path)
+    ProgressFile().record("quiz", "right", rule="trust-1")
     preferences.remember(name="Ann")
     (tmp_path / "class.csv").write_text("last week's")
 
@@ -94,10 +94,10 @@ def test_a_long_name_that_was_typed_into_the_file_still_opens(tmp_path):
 
 
 def test_progress_that_could_not_be_read_back_is_not_saved():
-    Store.here().rename("Ann")
+    ProgressFile().rename("Ann")
     with pytest.raises(Problem) as raised:
-        Store.here().record(LONG, "right", rule="r")
-    assert raised.value.code == "files.progress.too-much" and Store.here().load().name == "Ann"
+        ProgressFile().record(LONG, "right", rule="r")
+    assert raised.value.code == "files.progress.too-much" and ProgressFile().load().name == "Ann"
 
 
 @pytest.mark.parametrize("command", ["score", "answers"])

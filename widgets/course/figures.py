@@ -4,7 +4,7 @@ from html import escape
 
 from paizhuo.engine.five_elements import FACES
 from paizhuo.engine.four_colours.notation import read_cards
-from paizhuo.lessons.sources import PICTURES, Text
+from paizhuo.lessons.syllabus import picture
 from paizhuo.widgets import games  # noqa: F401
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.scenes import art
@@ -17,11 +17,8 @@ _SIGNS = {"then": "→", "and": "+", "gap": ""}
 
 
 def drawing(name: str, language: str) -> str:
-    """A picture of `lessons/pictures`, in the reader's language if it has words."""
-    if (wordless := PICTURES / f"{name}.svg").exists():
-        return wordless.read_text(encoding="utf-8")
-    en, zh = (PICTURES / f"{name}.{tag}.svg" for tag in ("en", "zh"))
-    return localised(Text(en.read_text(encoding="utf-8"), zh.read_text(encoding="utf-8")), language)
+    """A picture of the course's, in the reader's language if it has words."""
+    return localised(picture(name), language)
 
 
 def _text(x: float, y: float, size: int, text: str) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 from paizhuo.engine import Problem
 from paizhuo.engine.games import find_game
 from paizhuo.lessons.guided import GuidedHand
+from paizhuo.lessons.position import LEARNER
 from paizhuo.lessons.progress import Outcome
-from paizhuo.lessons.scene import LEARNER
-from paizhuo.lessons.sources import sources
+from paizhuo.lessons.syllabus import sources
 from paizhuo.widgets.course.panel import STYLE, push, record, seat_names
 from paizhuo.widgets.jupyter.board import Board
 from paizhuo.widgets.scenes.markup import Child, Node, button, h

@@ -1,37 +1,14 @@
 """The file that a learner hands in, and making way for the next learner."""
 
-import os
-import re
 from base64 import b64encode
-from itertools import count
 from pathlib import Path
 
 from paizhuo.engine import Event, Problem
-from paizhuo.lessons.progress import Progress, Store, read
-from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.panel import Panel, push
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.scenes.pieces import notice
 from paizhuo.widgets.text.words import Words
-
-
-def _may_replace(path: Path, progress: Progress) -> bool:
-    try:
-        return not os.path.lexists(path) or read(path).learner == progress.learner
-    except Problem:
-        return False
-
-
-def export(progress: Progress, folder: Path) -> Path:
-    """Write the file to hand in. It replaces nothing but this learner's earlier one."""
-    stem = "-".join(["progress", *re.findall(r"\w+", progress.name)])
-    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
-    path = next(name for name in names if _may_replace(name, progress))
-    try:
-        durable.write(path, progress.encode())
-    except OSError as error:
-        raise Problem("course.error.file", file=str(path), why=error.strerror) from error
-    return path
 
 
 class HandIn(Panel):
@@ -44,10 +21,10 @@ class HandIn(Panel):
         super().__init__()
 
     def _export(self) -> None:
-        progress = Store.here().load()
+        progress = ProgressFile().load()
         if not progress.name:
             raise Problem("course.error.nameless")
-        path = export(progress, Path.cwd())
+        path = Path(ProgressFile().export())
         self._note = Event("course.export.saved", {"file": str(path)})
         address = "data:application/json;base64," + b64encode(progress.encode()).decode()
         self._download = {"href": address, "download": path.name}
@@ -57,7 +34,7 @@ class HandIn(Panel):
 
     def _afresh(self) -> None:
         self._confirm(False)
-        if kept := Store.here().set_aside():
+        if kept := ProgressFile().set_aside():
             self._note = Event("course.afresh.kept", {"file": str(kept)})
 
     def _inside(self, words: Words) -> Child:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.progress import Outcome, Progress, Store
+from paizhuo.lessons.progress import Outcome, Progress
 from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.scenes.looks import static
 from paizhuo.widgets.scenes.markup import Child, Node, button, control, h
 from paizhuo.widgets.scenes.pieces import notice
@@ -16,7 +17,7 @@ STYLE = Surface._css + static(__package__, "course.css")
 def record(item: str, outcome: Outcome, *, rule: str, done: bool = False) -> Problem | None:
     """Add to the learner's progress. A lesson goes on if that fails, so the reason is returned."""
     try:
-        Store.here().record(item, outcome, rule=rule, done=done)
+        ProgressFile().record(item, outcome, rule=rule, done=done)
     except Problem as problem:
         return Problem("course.error.unsaved", why=problem)
     return None
@@ -24,7 +25,7 @@ def record(item: str, outcome: Outcome, *, rule: str, done: bool = False) -> Pro
 
 def saved() -> Progress | Problem:
     try:
-        return Store.here().load()
+        return ProgressFile().load()
     except Problem as problem:
         return Problem("course.error.unsaved", why=problem)
 

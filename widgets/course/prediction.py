@@ -6,9 +6,9 @@ from html import escape
 
 import ipywidgets
 
+from paizhuo.lessons.learner_code import blame
 from paizhuo.lessons.sources import Text
 from paizhuo.lessons.syllabus import find_quiz
-from paizhuo.lessons.trust.assignments.marking import blame
 from paizhuo.widgets.course.panel import Panel, record
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.scenes.markup import Child, button, flags, h

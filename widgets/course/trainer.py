@@ -8,10 +8,10 @@ from paizhuo.engine import Event, Problem
 from paizhuo.engine.five_elements.moves import read_moves
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import judge
-from paizhuo.lessons.exercises import Exercise, untaught
-from paizhuo.lessons.probes import Answer
+from paizhuo.lessons.exercises import Answer, Exercise
 from paizhuo.lessons.progress import Outcome
 from paizhuo.lessons.sources import Text
+from paizhuo.lessons.syllabus import untaught
 from paizhuo.widgets.course.panel import STYLE, entry, push, seat_names
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.jupyter.board import Board
@@ -86,9 +86,9 @@ class Trainer(Board):
     def _show(self) -> None:
         attempt, exercise = self.attempt, self.exercise
         self._state.aids = exercise.aids or attempt.right is True
-        view = None if exercise.covered and not attempt.right else attempt.scene.view
+        view = None if exercise.covered and not attempt.right else attempt.position.view
         playable = not exercise.ask and attempt.right is None
-        self.show(view, attempt.scene.events, fresh=True, playable=playable)
+        self.show(view, attempt.position.events, fresh=True, playable=playable)
 
     def _played(self, move: Any) -> None:
         self.attempt.play(move)
@@ -132,7 +132,7 @@ class Trainer(Board):
     def _narration(self, moves: Sequence[Any]) -> Event:
         attempt, labels = judge.Attempt(self.exercise), []
         for move in moves:
-            labels.append(attempt.scene.view.label(move))
+            labels.append(attempt.position.view.label(move))
             attempt.play(move)
         story: Event = labels[0]
         for label in labels[1:]:

@@ -2,9 +2,10 @@
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.marks import completion
-from paizhuo.lessons.progress import LONGEST_NAME, Store
+from paizhuo.lessons.progress import LONGEST_NAME
 from paizhuo.lessons.sources import Source
 from paizhuo.widgets.course.panel import Panel, entry, push, saved
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.scenes.pieces import notice
 from paizhuo.widgets.text.words import Words
@@ -23,7 +24,7 @@ class Welcome(Panel):
         self._typed = text
 
     def _save(self) -> None:
-        Store.here().rename(self._typed)
+        ProgressFile().rename(self._typed)
         self._renaming = False
 
     def _rename(self, name: str) -> None:

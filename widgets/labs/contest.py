@@ -1,32 +1,17 @@
 """For a learner's own bot: a tournament with a progress bar, and a seat at a table."""
 
 from collections.abc import Generator, Sequence
-from functools import wraps
-from random import Random
-from typing import Any
 
 import ipywidgets
 
-from paizhuo.engine import Bot, Problem, View
+from paizhuo.engine import Bot, Problem
 from paizhuo.engine.tournament import BotResult, Tournament
-from paizhuo.lessons.trust.assignments.marking import brief
+from paizhuo.lessons.learner_code import GuardedBot
 from paizhuo.widgets.jupyter.entry import host
 from paizhuo.widgets.labs.exhibit import grid
 from paizhuo.widgets.labs.lab import Lab
 from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.text.words import Words, default_language, printable
-
-
-def _watched(bot: Bot) -> Bot:
-    """The bot, with its commonest mistake put into words: returning what is not a move."""
-
-    @wraps(bot)
-    def choose(view: View[Any], rng: Random) -> Any:
-        if (move := bot(view, rng)) not in view.moves:
-            raise Problem("lab.contest.no-move", got=brief(move), moves=list(map(str, view.moves)))
-        return move
-
-    return choose
 
 
 class Contest(Lab):
@@ -37,7 +22,7 @@ class Contest(Lab):
     def __init__(
         self, game: str, bots: Sequence[str | Bot], *, hands: int = 600, seed: int | str = 0
     ) -> None:
-        entrants = [bot if isinstance(bot, str) else _watched(bot) for bot in bots]
+        entrants = [bot if isinstance(bot, str) else GuardedBot(bot) for bot in bots]
         self._tournament = Tournament(game, entrants, hands=hands, seed=seed)
         self.standings: list[BotResult] = []
         super().__init__("contest")
@@ -83,7 +68,7 @@ def seat_bot(game: str, bot: Bot, seats: int = 3) -> ipywidgets.VBox:
 
     def open_table(_: object) -> None:
         try:
-            shown = host(game, seats=seats, bots=[_watched(bot)])
+            shown = host(game, seats=seats, bots=[GuardedBot(bot)])
         except Problem as problem:
             shown = ipywidgets.Label(words.tell(problem))
         box.children = [opener, shown]

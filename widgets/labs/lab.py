@@ -4,7 +4,7 @@ import threading
 from collections.abc import Generator
 from contextlib import closing
 
-from paizhuo.lessons.trust.assignments.marking import blame
+from paizhuo.lessons.learner_code import blame
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.scenes.markup import Child, h
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from paizhuo.engine import Event, LocalDealer, five_elements, four_colours
 from paizhuo.engine.game import AnyGame
-from paizhuo.lessons.scene import matches
+from paizhuo.lessons.position import matches
 from paizhuo.widgets.course.panel import seat_names
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
 from paizhuo.widgets.scenes.markup import Child, h

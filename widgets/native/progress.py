@@ -51,10 +51,10 @@ def export(progress: Progress, folder: Path) -> Path:
 
 
 class ProgressFile(ProgressStore):
-    """`progress.json` in paizhuo's home. A file that cannot be read is never written over."""
+    """By default `progress.json` in the home folder. One that is unreadable is not written over."""
 
-    def __init__(self) -> None:
-        self.path = home() / "progress.json"
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or home() / "progress.json"
 
     def load(self) -> Progress:
         # Windows cannot replace a file that is open, so readers take the lock too.

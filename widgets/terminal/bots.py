@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from random import Random
 from typing import Any
 
-from paizhuo.engine import Bot, NotationError, Problem, View
+from paizhuo.engine import Bot, NotationError, Problem
 from paizhuo.engine.game import AnyGame, tidy
-from paizhuo.p2p import limits
-from paizhuo.p2p.plugins import blame, load_names, split_spec
+from paizhuo.lessons.learner_code import GuardedBot
+from paizhuo.p2p.plugins import load_names, split_spec
 from paizhuo.widgets.text.words import LANGUAGES, Words
 
 
@@ -23,7 +22,6 @@ def load_bot(spec: str, game: AnyGame) -> str | Bot:
     source, function = place
     # A notebook stays open while the file is edited.
     _find.cache_clear()
-    _find(source, function)
     return OwnBot(source, function)
 
 
@@ -37,28 +35,15 @@ def _levels() -> dict[str, str]:
     }
 
 
-class OwnBot:
-    """A user's function, whose mistakes become problems. It pickles as its whereabouts."""
+class OwnBot(GuardedBot):
+    """A function in a user's file. It pickles as its whereabouts, for another process to load."""
 
     def __init__(self, source: str, function: str) -> None:
+        super().__init__(_find(source, function), function)
         self._where = source, function
-        self.__name__ = function[: limits.NAME]
 
-    def __call__(self, view: View[Any], rng: Random) -> Any:
-        choose = _find(*self._where)
-        try:
-            choice = choose(view, rng)
-        except (Exception, SystemExit) as error:
-            raise Problem("cli.bot.failed", name=self.__name__, error=blame(error)) from error
-        for move in view.moves:
-            if choice in (move, str(move)):
-                return move
-        raise Problem(
-            "cli.bot.illegal",
-            name=self.__name__,
-            choice=repr(choice),
-            moves=[str(move) for move in view.moves],
-        )
+    def __reduce__(self) -> tuple[type["OwnBot"], tuple[str, str]]:
+        return OwnBot, self._where
 
 
 @cache

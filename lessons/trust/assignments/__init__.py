@@ -12,9 +12,9 @@ __all__ = [
     "Q",
     "challenge",
     "deck_from",
-    "hand_out",  # noqa: F822
+    "hand_out",
     "key_from",
-    "load",  # noqa: F822
+    "load",
     "prove",
     "record_for",
 ]

@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from paizhuo.lessons.progress import Store
 from paizhuo.lessons.syllabus import sources
 from paizhuo.lessons.trust.assignments import club, hand_out, load, record_for
 from paizhuo.lessons.trust.assignments.marking import mark
 from paizhuo.p2p import TableError, verify
 from paizhuo.widgets import course, labs
-from paizhuo.widgets.course.launch import copy
+from paizhuo.widgets.jupyter.learn import copy
 from paizhuo.widgets.labs.checker import ASSIGNMENTS
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.text.words import LANGUAGES, Words
 
 SOLUTIONS = Path(__file__).with_name("solutions")
@@ -33,7 +33,7 @@ def test_the_solution_passes_and_is_saved(name):
     marks = labs.check(name, *map(solution(name).get, functions), student="王小明")
     assert [each.problem for each in marks.marks] == [None] * 3
     assert marks.text.count(": passed") == 3
-    assert Store.here().load().items.keys() == set(sources()[notebook].tasks)
+    assert ProgressFile().load().items.keys() == set(sources()[notebook].tasks)
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -42,7 +42,7 @@ def test_the_notebook_as_handed_out_passes_nothing_and_saves_nothing(name):
     names = {"course": course}
     exec("\n".join(cells), names)
     assert eval(last, names).text.count("not written yet") == 3
-    assert not Store.here().load().items
+    assert not ProgressFile().load().items
 
 
 SALT, HASH = "secrets.token_bytes(32)", "hashlib.sha256(salt + word.encode()).digest()"

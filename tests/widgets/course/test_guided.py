@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from paizhuo.lessons.progress import Store
 from paizhuo.widgets.course.guided import GuidedGame
+from paizhuo.widgets.native.progress import ProgressFile
 
 GAMES = ["five-elements", "four-colours"]
 
@@ -16,7 +16,7 @@ def test_a_hand_is_played_to_its_end(game):
     assert "Hint:" in table.text
     while table.view.outcome is None:
         table.play(table.hand.game.bot("easy")(table.view, Random(0)))
-    tally = Store.here().load().items[f"guided-{game}"]
+    tally = ProgressFile().load().items[f"guided-{game}"]
     assert (tally.done, tally.hints) == (True, 1)
     assert tally.rule.endswith("-play")
     table.press("undo")

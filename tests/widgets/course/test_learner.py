@@ -6,9 +6,9 @@ import ipywidgets
 import pytest
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.progress import Store, read
 from paizhuo.widgets import course, draw
-from paizhuo.widgets.course.launch import learn
+from paizhuo.widgets.jupyter.learn import learn
+from paizhuo.widgets.native.progress import ProgressFile, read
 
 
 def test_learn_adds_only_what_is_missing(tmp_path, monkeypatch, capsys):
@@ -73,7 +73,7 @@ def test_a_quiz_shows_nothing_until_a_guess_is_made(seen, shown):
     quiz.card.press("option:1")
     assert "Not quite" in quiz.card.text and quiz.card.controls == []
     assert shown in quiz.children[1].value
-    tally = Store.here().load().items["elements-on-metal"]
+    tally = ProgressFile().load().items["elements-on-metal"]
     assert (tally.rule, tally.wrong, tally.done) == ("elements-1-wheel", 1, True)
 
 
@@ -100,14 +100,14 @@ def test_export_replaces_only_the_same_learners_file(tmp_path, monkeypatch):
     buttons.press("export")
     course.record("task", "right", rule="rule")
     buttons.press("export")
-    first = Store.here().load()
+    first = ProgressFile().load()
     buttons.press("afresh")
     buttons.press("afresh:yes")
     named("../学生 甲")
     buttons.press("export")
     assert read(tmp_path / "progress-学生-甲.json") == first
     assert read(tmp_path / "progress-学生-甲-2.json").items == {}
-    assert read(Store.here().path.with_name("progress-1.json")) == first
+    assert read(ProgressFile().path.with_name("progress-1.json")) == first
 
 
 @pytest.mark.parametrize("cell", [course.quiz, course.exercises, course.guided_game])

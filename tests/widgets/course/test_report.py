@@ -8,7 +8,7 @@ import pytest
 
 from paizhuo.engine import Problem, five_elements, four_colours
 from paizhuo.lessons.progress import Progress, Tally
-from paizhuo.widgets.course.report import report
+from paizhuo.widgets.terminal.cli.report import report
 
 KEPT = Path(__file__).parents[2] / "lessons" / "progress-1.json"
 

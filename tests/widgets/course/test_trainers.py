@@ -1,10 +1,11 @@
 import pytest
 
 from paizhuo.lessons.practice import KINDS
-from paizhuo.lessons.progress import Store, Tally
+from paizhuo.lessons.progress import Tally
 from paizhuo.lessons.syllabus import stages
 from paizhuo.widgets import course
 from paizhuo.widgets.jupyter.board import Board
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.course import fail, give, right_ways
 
@@ -29,7 +30,7 @@ def test_every_exercise_is_failed_and_solved_through_its_widget(stage):
     for number, exercise in enumerate(stages()[stage], 1):
         assert trainer.exercise is exercise
         fail_and_solve(trainer)
-        assert Store.here().load().items[exercise.id] == Tally(exercise.rule, 1, 1, 1, 1, True, 1)
+        assert ProgressFile().load().items[exercise.id] == Tally(exercise.rule, 1, 1, 1, 1, True, 1)
         for way in right_ways(exercise)[1:]:
             trainer.press(f"step:{number}")
             give(trainer, way)
@@ -103,7 +104,7 @@ def test_what_is_no_number_is_no_attempt():
     trainer = course.exercises("pot")
     give(trainer, "six")
     assert "Type a whole number" in trainer.text
-    assert Store.here().load().items == {}
+    assert ProgressFile().load().items == {}
 
 
 def test_a_new_kernel_opens_at_the_first_exercise_not_done():
@@ -130,7 +131,7 @@ def test_practice_goes_on(kind):
         trainer.press("next")
         give(trainer, right_ways(trainer.exercise)[-1])
     assert "Question 4 · right at the first try: 3" in trainer.text
-    assert Store.here().load().items[f"practice-{kind}"].right == 4
+    assert ProgressFile().load().items[f"practice-{kind}"].right == 4
 
 
 def test_a_class_with_one_seed_gets_one_question_in_any_language(monkeypatch):

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from paizhuo.lessons.progress import Store
 from paizhuo.lessons.syllabus import sources
 from paizhuo.lessons.trust.toy import NUMBERS, SIX_CARDS
 from paizhuo.widgets import labs
 from paizhuo.widgets.labs.exhibits import EXHIBITS
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.text.words import LANGUAGES
 
 
@@ -120,7 +120,7 @@ def test_an_exercise_is_failed_helped_and_solved(name):
         if not widget.solved:
             attempt(widget, True)
     assert widget.words(f"lab.{name}.done") in widget.text
-    tally = Store.here().load().items[f"trust-{name}"]
+    tally = ProgressFile().load().items[f"trust-{name}"]
     assert (tally.rule, tally.done) == (TASKS[name], True)
     assert (tally.wrong, tally.hints, tally.answers, tally.right) == (1, 1, 1, 1)
 
@@ -155,7 +155,7 @@ def test_the_fixes_leave_nothing_to_read():
         seen.add(find(salted, r"message (\w{12})"))
         salted.press("say:0")
     assert len(seen) == 20
-    assert not Store.here().load().items
+    assert not ProgressFile().load().items
 
 
 def test_the_fixes_stop_the_tricks():

@@ -104,7 +104,7 @@ def test_a_lab_shows_its_progress_and_can_be_stopped():
     ("make", "said"),
     [
         (lambda: labs.FairnessLab(lambda cards, rng: rng.shuffle(cards)), "yours returned None"),
-        (lambda: labs.Contest("five-elements", [lambda v, r: None, "easy"]), "Yours returned None"),
+        (lambda: labs.Contest("five-elements", [lambda v, r: None, "easy"]), "returned None"),
         (lambda: labs.Contest("five-elements", [lambda v, r: v.hand, "easy"]), "AttributeError"),
     ],
 )

@@ -28,7 +28,7 @@ def learn(
     no_browser: o.NoBrowser = False,
     copy_only: Annotated[bool, o.flag("copy-only")] = False,
 ) -> int:
-    from paizhuo.widgets.course.launch import learn
+    from paizhuo.widgets.jupyter.learn import learn
 
     return learn(
         folder=typed_path(folder) if folder else None, browser=not no_browser, copy_only=copy_only
@@ -220,7 +220,7 @@ def report(
     files: Annotated[list[str], o.argument("FILE...", "progress")],
     output: Annotated[str | None, o.text("output", "FILE")] = None,
 ) -> int:
-    from paizhuo.widgets.course.report import report
+    from paizhuo.widgets.terminal.cli.report import report
 
     paths, target = list(map(typed_path, files)), typed_path(output) if output else None
     with redirect_stdout(context.obj.stream):

@@ -77,7 +77,7 @@ def test_an_illegal_run_is_an_error(paizhuo):
 
 
 def test_the_teachers_report_loads_no_jupyter():
-    script = "import sys, paizhuo.widgets.course.report; print(*sys.modules)"
+    script = "import sys, paizhuo.widgets.terminal.cli.report; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert "paizhuo.lessons.marks" in modules and not {"IPython", "ipywidgets"} & {*modules}
 

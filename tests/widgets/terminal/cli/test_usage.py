@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from paizhuo.lessons.progress import Store
+from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.terminal.cli.commands import app
 
 COMMANDS = typer.main.get_command(app).commands
@@ -117,7 +117,7 @@ def test_learn_copies_the_course_once(paizhuo, tmp_path):
 def test_report_writes_json_and_a_file(paizhuo, tmp_path, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(tmp_path))
-    store, table = Store(tmp_path / "ming.json"), tmp_path / "class.csv"
+    store, table = ProgressFile(tmp_path / "ming.json"), tmp_path / "class.csv"
     store.rename("小明")
     store.record("an-exercise", "wrong", rule="five-elements.pot")
     ran = paizhuo("report", "~/ming.json", "--output", "~/class.csv", "--json")

@@ -15,13 +15,14 @@ from pathlib import Path
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.engine.games import find_game
-from paizhuo.lessons import progress as progress_file
+from paizhuo.lessons.games import GAME_LESSONS
 from paizhuo.lessons.marks import Mark, marks
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Progress
 from paizhuo.lessons.syllabus import sources
 from paizhuo.p2p.storage import durable
 from paizhuo.widgets.course.prose import localised
+from paizhuo.widgets.native.progress import naming, read
 from paizhuo.widgets.text.words import Words, default_language, printable
 
 COLUMNS = ("learner", "rule", "title", *Mark._fields[1:], "file")
@@ -39,7 +40,7 @@ def _titles(language: str) -> dict[str, str]:
         titles[source.id] = words("course.report.rest", title=titles[source.id])
     for kind in KINDS:
         titles[f"practice-{kind}"] = words("course.report.practice", kind=kind)
-    for game in map(find_game, ("five-elements", "four-colours")):
+    for game in map(find_game, GAME_LESSONS):
         titles |= {rule: words(rule) for rule in game.rules}
     return titles
 
@@ -63,7 +64,7 @@ def _gather(files: Sequence[Path], words: Words) -> tuple[dict[Path, Progress], 
     faults = []
     for path in dict.fromkeys(path for file in files for path in _meant(file)):
         try:
-            found = path, progress_file.read(path)
+            found = path, read(path)
         except Problem as problem:
             faults.append(problem)
             continue
@@ -104,13 +105,11 @@ def _table(rows: Sequence[Row], words: Words) -> bytes:
 def _write(output: Path, table: bytes) -> None:
     taken = False
     with suppress(Problem):
-        taken = output.is_file() and bool(progress_file.read(output))
+        taken = output.is_file() and bool(read(output))
     if taken:
         raise Problem("course.error.overwrite", file=str(output))
-    try:
+    with naming(output):
         durable.write(output, table)
-    except OSError as error:
-        raise Problem("course.error.file", file=str(output), why=error.strerror) from error
 
 
 def report(files: list[Path], output: Path | None, as_json: bool) -> int:
