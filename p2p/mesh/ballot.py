@@ -69,8 +69,8 @@ def should_follow(
     """
     if us in successor.keys:
         return True
-    occupied = not successor.keys.isdisjoint(elsewhere)
-    return occupied and (lately_alone or len(successor.keys) >= len(remaining))
+    # Whoever is elsewhere may have come back at a later table, and its signers all be gone.
+    return bool(elsewhere) and (lately_alone or len(successor.keys) >= len(remaining))
 
 
 def should_switch(

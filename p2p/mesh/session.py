@@ -9,7 +9,7 @@ from paizhuo.p2p.core.errors import Garbage, Misconduct, TableError
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Body, Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt
-from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter, table_id
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of, read_charter, table_id
 from paizhuo.p2p.core.steps import EndStep
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.mesh import branches, catchup
@@ -155,14 +155,13 @@ class MatchSession:
         if match.witness(chartered):
             self.links.broadcast(chartered, but=source)
         try:
-            match.successor(after)
+            expected = payload_of(match.successor(after).seating.charter)
         except Garbage:  # We may simply be behind.
             return
-        us = self.signer.key
-        unable = {*self.vote.absences.reasons, *self.vote.absences.stranded}
-        if branches.prefers(
-            us, match, self.roster, chartered, unable | ({us} if self.sidelined else set())
-        ):
+        us, absences = self.signer.key, self.vote.absences
+        unable = {*absences.reasons, *absences.stranded, *([us] if self.sidelined else [])}
+        genuine = chartered.payload == expected
+        if genuine and branches.prefers(us, match, self.roster, chartered, unable):
             self.carry_on(chartered)
 
     def carry_on(self, chartered: Chartered) -> None:

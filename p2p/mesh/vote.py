@@ -131,10 +131,12 @@ class AbsenceVote:
         us = self._signer.key
         table = next(table for table in reversed(self._match.tables) if us in table.charter.keys)
         absent = tuple(number for number, seat in enumerate(table.charter.seats) if seat.key != us)
-        charter = self._charter(table.succession(absent=absent, bots=bots, waived=True))
-        if charter is None:
+        after = table.succession(absent=absent, bots=bots, waived=True)
+        if self._charter(after) is None:
             raise TableError("table.error.no-seat")
-        return Chartered(payload := payload_of(charter), (self._signer.sign("charter", payload),))
+        pledge = self._pledge(after)
+        self._journal.update(pledges=(*self._journal.profile.pledges, pledge))
+        return Chartered(payload_of(self._charter(after)), (dict(pledge.signatures)[us],))
 
     def keep_waiting(self) -> None:
         self.request = None

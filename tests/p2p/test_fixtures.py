@@ -1,6 +1,7 @@
 """Files in every released format still open, whole. The fixtures are never rewritten."""
 
 import hashlib
+import io
 import json
 import shutil
 from base64 import b64decode
@@ -10,6 +11,11 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from paizhuo.p2p import Table, saved_tables, verify
+from paizhuo.p2p.mesh.journal import Journal
+from paizhuo.p2p.mesh.seats import PlayOptions
+from support.leaving import verified
+from support.tables import ONLY_PIPS
+from support.world import Disk, Machine, World, over
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CASES = [
@@ -42,6 +48,34 @@ def test_a_kept_journal_resumes_and_plays_on(folder, game, expected, home):
         table.resign()
         status = table.wait(lambda status: status.over, timeout=60)
     assert verify(status.record).verdict == "sound"
+
+
+@pytest.mark.parametrize("name", ["dropped", "unaudited"])
+def test_a_kept_record_with_a_version_1_successor_keeps_its_signed_scores(name):
+    folder = FIXTURES / "absences-1"
+    expected = json.loads((folder / "records.json").read_text(encoding="utf-8"))[name]
+    report = verify(folder / f"{name}.record.jsonl", games=ONLY_PIPS)
+    assert (report.verdict, report.head) == ("partial", expected["head"])
+    assert {player.name: player.score for player in report.players} == expected["scores"]
+    assert [report.names[seat] for seat in report.not_vouching] == ["Cy"]
+
+
+@pytest.mark.parametrize("names", [["host"], ["host", "Bo"], ["host", "Bo", "Cy"], ["Bo", "Cy"]])
+def test_version_1_journals_that_were_deadlocked_in_a_vote_finish(names):
+    """Cy died. Bo asked for bots and died, and the host then pledged to go on with Bo."""
+    world = World()
+    for name in names:
+        data = (FIXTURES / "absences-1" / f"{name}.journal.jsonl").read_bytes()
+        profile = Journal(io.BytesIO(data), lambda: None).profile
+        machine = Machine(world, name, profile, PlayOptions(auto="easy", patience=10))
+        machine.disk = Disk(machine, data)
+        machine.boot()
+        world.machines.append(machine)
+    for machine in world.machines:
+        machine.peer.links.dial(a for other in world.machines for a in other.addresses)
+    world.run(over(*world.machines))
+    assert len({verified(machine).seal for machine in world.machines}) == 1
+    assert len(world.machines[0].status.results) == 2
 
 
 def test_the_documented_chain_and_signatures_give_a_kept_records_head():

@@ -164,6 +164,28 @@ def test_all_can_step_away_and_come_back(tables):
     finish(*[tables(Table.resume(s, games=ONLY_PIPS, auto="easy")) for s in saved_tables()])
 
 
+def test_giving_up_a_table_without_sitting_down_again_tells_the_others(tables):
+    ada, bo = stalled(tables)
+    bo.close()
+    Table.resume(bo.journal, games=ONLY_PIPS).leave()
+    assert ada.wait(lambda status: status.players[1].presence == "left", WAIT).absent == (1,)
+    assert not bo.journal.exists()
+
+
+def test_a_table_whose_seed_is_lost_says_so_and_can_be_given_up(tables):
+    ada = host(tables, bots=["easy"])
+    ada.agree()
+    ada.wait(timeout=WAIT)
+    ada.close()
+    lines = ada.journal.read_bytes().splitlines(True)
+    lines.remove([line for line in lines if line.startswith(b'{"kind":"seed"')][-1])
+    ada.journal.write_bytes(b"".join(lines))
+    again = Table.resume(ada.journal, games=ONLY_PIPS)
+    assert again.wait(lambda status: status.closed, WAIT).error.code == "table.error.seed-lost"
+    again.leave()
+    assert saved_tables() == []
+
+
 def test_a_users_bot_is_named_in_the_charter_and_sees_only_its_seat(tables):
     views = []
 

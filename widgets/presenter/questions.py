@@ -77,7 +77,7 @@ def cover_message(question: Question | None) -> Event:
 def terms_in_force(status: Status) -> Terms:
     """The terms, with hints also allowed where every seat is this peer's own bot or person."""
     assert status.terms
-    alone = status.phase != "lobby" and all(player.local for player in status.players)
+    alone = status.phase != "lobby" and all(p.local and not p.replaced for p in status.players)
     return replace(status.terms, hints=status.terms.hints or alone)
 
 
