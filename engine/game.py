@@ -81,7 +81,7 @@ class Game(Generic[M, V]):
     hand: Callable[[int, Settings, Any], Hand[M, V]]
     """A new hand, from the seat count, complete settings and the last hand's `carry` or None."""
     title: str = ""
-    """What people call it, as text or a catalogue key. By default, the key `NAME.title`."""
+    """What people call it, as text or a catalogue key. By default, its name."""
     aliases: tuple[str, ...] = ()
     """Other names that people may type for a built-in game."""
     version: int = 1
@@ -104,7 +104,7 @@ class Game(Generic[M, V]):
                 f"a game's name has up to 64 of a-z, 0-9 and inner hyphens, unlike {self.name!r}"
             )
         if not self.title:
-            object.__setattr__(self, "title", f"{self.name}.title")
+            object.__setattr__(self, "title", self.name)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

@@ -69,7 +69,7 @@ def decode(data: bytes, file: str) -> Progress:
     if len(data) > LARGEST_FILE:
         raise Problem("course.error.foreign", file=file)
     try:
-        plain = json.loads(data)
+        plain = json.loads(data.decode("utf-8-sig"))
         if not isinstance(plain, dict) or plain.get("format") != FORMAT:
             raise Problem("course.error.foreign", file=file)
         if isinstance(version := plain.get("version"), int) and version > VERSION:

@@ -50,6 +50,11 @@ class _KnownGames(Mapping[str, AnyGame]):
 KNOWN_GAMES: Mapping[str, AnyGame] = _KnownGames()
 
 
+def loaded_game(name: str) -> AnyGame | None:
+    """The game of this name, if it is here without importing anything."""
+    return _loaded.get(name)
+
+
 @cache
 def _installed() -> Mapping[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group=ENTRY_POINTS)}

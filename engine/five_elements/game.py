@@ -10,6 +10,7 @@ from paizhuo.engine.game import Game
 
 GAME: Game[Move, View] = Game(
     name="five-elements",
+    title="five-elements.title",
     aliases=("五行扑克", "五行撲克"),
     version=1,
     seats=range(2, 11),

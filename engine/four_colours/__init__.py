@@ -33,6 +33,7 @@ __all__ = [
 
 GAME: Game[Move, FourColoursView] = Game(
     name="four-colours",
+    title="four-colours.title",
     aliases=("four-colors", "四色牌"),
     version=1,
     seats=range(2, 5),

@@ -15,13 +15,13 @@ from paizhuo.engine.absence import forfeits
 from paizhuo.engine.games import GAMES
 from paizhuo.lessons.syllabus import sources
 from paizhuo.p2p import Cheat, Sandbox, Table, load_game, plugins, verify
-from paizhuo.widgets.check_game import main
+from paizhuo.widgets.terminal.cli import main
 from paizhuo.widgets.text.words import LANGUAGES, Words
 
 PAGE = Path(__file__).parents[2] / "docs" / "your-own-game.md"
 TEXT = PAGE.read_text(encoding="utf-8")
 (SOURCE,) = re.findall(r"^```python\n(.*?)^```", TEXT, re.DOTALL | re.MULTILINE)
-(COMMAND,) = re.findall(r"^```sh\n(.*)\n```", TEXT, re.MULTILINE)
+(COMMAND,) = re.findall(r"^paizhuo check .*", TEXT, re.MULTILINE)
 
 
 def forget():
@@ -74,10 +74,10 @@ def test_the_lesson_builds_the_same_game():
 
 
 def test_the_documented_command_passes_without_pytest():
-    _, _, module, spec = shlex.split(COMMAND)
+    _, *arguments = shlex.split(COMMAND)
     run = "import runpy, sys; sys.modules['pytest'] = None; "
-    run += f"runpy.run_module({module!r}, None, '__main__')"
-    done = subprocess.run([sys.executable, "-c", run, spec], capture_output=True, text=True)
+    run += "runpy.run_module('paizhuo.widgets', None, '__main__')"
+    done = subprocess.run([sys.executable, "-c", run, *arguments], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("Five Tricks keeps the contract")
 
@@ -127,8 +127,15 @@ def test_its_defaults_refuse_tell_and_charge():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_game_with_no_catalogue_has_words(language):
     words = Words(language, ["{x}\x1b"])
-    keys = ["Five Tricks", "五墩", "Done.", "tricks.title", "tricks.card.{7}", "engine.bot.greedy"]
-    assert [*map(words, keys)] == ["Five Tricks", "五墩", "Done.", "tricks", "{7}", "greedy"]
+    keys = ["Five Tricks", "五墩", "Done.", "tricks.v2", "tricks.{7}", "engine.bot.greedy"]
+    assert [*map(words, keys)] == [
+        "Five Tricks",
+        "五墩",
+        "Done.",
+        "tricks.v2",
+        "tricks.{7}",
+        "greedy",
+    ]
     assert words.tell(Event("{seat:name} wins.\x1b", {"seat": 0})) == "{x}\ufffd wins.\ufffd"
     with pytest.raises(KeyError):
         words("engine.no-such-key")
@@ -163,7 +170,7 @@ def test_a_game_with_no_catalogue_has_words(language):
     ],
 )
 def test_the_suite_names_the_promise_that_a_fault_breaks(old, new, check, capsys):
-    assert main([edited(old, new)]) == 1
+    assert main(["check", edited(old, new)]) == 1
     assert getattr(contract, check).__doc__ in capsys.readouterr().out
 
 
@@ -181,7 +188,7 @@ def test_each_way_to_misname_a_game_is_explained():
     assert "ZeroDivisionError: division by zero (edited.py:4)" in told(edited("= 5", "= 1 / 0"))
     assert "like a built-in game" in told(edited('"tricks"', '"four-colours"'))
     assert "unlike 'My Game'" in told(edited('"tricks"', '"My Game"'))
-    assert main(["absent.py:GAME"]) == 2
+    assert main(["check", "absent.py:GAME"]) == 2
 
 
 def test_an_installed_game_loads_when_wanted_and_a_broken_one_harms_no_other():

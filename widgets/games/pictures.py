@@ -1,27 +1,28 @@
 """Still pictures of cards, hands and results, which need no kernel once drawn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from paizhuo.engine import NotationError, Outcome, View, five_elements, four_colours
-from paizhuo.engine.five_elements.moves import read_cards as read_elements
-from paizhuo.engine.four_colours.notation import read_cards as read_colours
-from paizhuo.engine.games import find_game
+from paizhuo.engine import Event, Game, Hand, NotationError, Outcome, View
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.games import GAMES
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.status import HandResult, Standing
-from paizhuo.widgets.games.four_colours.board import itemised
 from paizhuo.widgets.presenter.names import result_names
 from paizhuo.widgets.scenes.board.layout import draw_table
 from paizhuo.widgets.scenes.board.state import BoardState
-from paizhuo.widgets.scenes.looks import board_style
+from paizhuo.widgets.scenes.looks import LOOKS, PLAIN, board_style, look_of
 from paizhuo.widgets.scenes.markup import Child, Node, h
-from paizhuo.widgets.scenes.pieces import card, say, settlement
+from paizhuo.widgets.scenes.pieces import card, settlement
 from paizhuo.widgets.scenes.scores import scores
 from paizhuo.widgets.text.words import Words, default_language
 
-_VIEWS = {five_elements.View: "five-elements", four_colours.FourColoursView: "four-colours"}
-_MOVES = (five_elements.Move, four_colours.Move)
-DRAWN = (View, Outcome, HandResult, Standing, four_colours.Meld, four_colours.Score, *_MOVES)
+_MOVES = tuple(look.move for look in LOOKS.values() if look.move)
+_PICTURES = {kind: drawn for look in LOOKS.values() for kind, drawn in look.pictures.items()}
+_UNNAMED: AnyGame = Game(name=PLAIN, seats=range(0), deck=(), hand=Hand)
+"""Stands for the game of a view that does not tell which it is."""
+DRAWN = (View, Outcome, HandResult, Standing, *_PICTURES, *_MOVES)
 """The types that a notebook shows as pictures."""
 
 
@@ -44,9 +45,15 @@ class Picture:
         return self._root.text
 
 
-def draw(what: object, *, names: Sequence[str] = (), language: str | None = None) -> Picture:
+def draw(
+    what: object,
+    *,
+    names: Sequence[str] = (),
+    language: str | None = None,
+    game: str | AnyGame | None = None,
+) -> Picture:
     """A picture of cards (`"rKAE gP"`, `"wood wild"` or a list), a move, a meld, a counted hand,
-    a view, a hand's outcome or a table's standing.
+    a view, a hand's outcome or a table's standing. Name the `game` if it is not built in.
 
     >>> draw("wood 火", language="en")
     wood fire
@@ -57,45 +64,58 @@ def draw(what: object, *, names: Sequence[str] = (), language: str | None = None
     elif isinstance(what, Standing):
         names = names or what.names
     words = Words(language, names)
-    return Picture(h("div", "root picture", _drawing(what, words), lang=words.language))
+    return Picture(
+        h(
+            "div",
+            "root picture",
+            _drawing(what, words, load_game(game) if game else None),
+            lang=words.language,
+        )
+    )
 
 
-def _drawing(what: object, words: Words) -> Child:
+def _drawing(what: object, words: Words, game: AnyGame | None) -> Child:
+    name = game.name if game else None
     if isinstance(what, View):
-        state = BoardState(find_game(_VIEWS[type(what)]), names=words.names, playable=False)
+        built_in = (each for each in GAMES.values() if look_of(each.name).view is type(what))
+        state = BoardState(game or next(built_in, _UNNAMED), names=words.names, playable=False)
         state.show(what)
         return h("div", "compact", draw_table(state, words.language))
     if isinstance(what, HandResult):
         what = what.outcome
     if isinstance(what, Outcome):
-        return h("div", "panel", settlement(words, what.scores, what.cards))
+        return h("div", "panel", settlement(words, what.scores, what.cards, name))
     if isinstance(what, Standing):
         return h("div", "panel", scores(words, what))
-    if isinstance(what, four_colours.Meld):
-        return h("div", "panel", itemised(words, [what]))
-    if isinstance(what, four_colours.Score):
-        verdict = h("p", "", say(words, what.verdict))
-        return h("div", "panel", itemised(words, what.melds, what.loose), verdict)
-    if isinstance(what, _MOVES):
-        what = what.cards
+    if type(what) in _PICTURES:
+        return h("div", "panel", _PICTURES[type(what)](words, what))
     if isinstance(what, list | tuple):
         what = " ".join(what)
-    if not isinstance(what, str):
+    faces = _read(what, game) if isinstance(what, str) else getattr(what, "cards", None)
+    if faces is None:
         raise TypeError(f"cannot draw {type(what).__name__}")
-    return h("div", "spread", [card(words, face) for face in _read(what)])
+    return h("div", "spread", [card(words, face, game=name) for face in faces])
 
 
-def _read(text: str) -> Sequence[str]:
-    readers: list[Callable[[str], Sequence[str]]] = [read_elements, read_colours]
-    reasons = []
-    for read in readers:
-        try:
-            return read(text)
-        except NotationError as error:
-            reasons.append(error)
-    raise NotationError("board.no-cards", elements=reasons[0], colours=reasons[1])
+def _read(text: str, game: AnyGame | None) -> Sequence[str]:
+    """Cards in this game's notation, or else in that of any built-in game."""
+    reasons = {}
+    for each in [game] if game else GAMES.values():
+        if read := look_of(each.name).read_cards:
+            try:
+                return read(text)
+            except NotationError as error:
+                reasons[each.name] = error
+        elif unknown := [face for face in text.split() if face not in each.deck]:
+            reasons[each.name] = NotationError("board.not-in-deck", cards=unknown)
+        else:
+            return text.split()
+    if game:
+        raise reasons[game.name]
+    all_of_them = Event(" ".join(f"{{{name}}}" for name in reasons), reasons)
+    raise NotationError("board.no-cards", why=all_of_them)
 
 
 def as_html(what: Any) -> str | None:
     # A word such as "pass" has no cards, and is better left as text.
-    return None if isinstance(what, _MOVES) and not what.cards else draw(what).html
+    return None if type(what) in _MOVES and not what.cards else draw(what).html

@@ -1,17 +1,12 @@
-"""Each game's drawing."""
+"""Finding a game's drawing for the terminal."""
 
 from typing import Any
 
 from paizhuo.engine.game import AnyGame
+from paizhuo.widgets.games import module_of
 from paizhuo.widgets.games.console.renderer import TextRenderer
-from paizhuo.widgets.games.five_elements.terminal import FiveElementsText
-from paizhuo.widgets.games.four_colours.terminal import FourColoursText
-
-_RENDERERS: dict[str, type[TextRenderer[Any]]] = {
-    "five-elements": FiveElementsText,
-    "four-colours": FourColoursText,
-}
 
 
 def text_renderer_of(game: AnyGame) -> TextRenderer[Any]:
-    return _RENDERERS.get(game.name, TextRenderer)(game)
+    renderer: TextRenderer[Any] = module_of(game.name, "terminal").RENDERER(game)
+    return renderer

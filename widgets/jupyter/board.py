@@ -5,7 +5,7 @@ from typing import Any
 
 from paizhuo.engine import Event, Problem, View
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.games import find_game
+from paizhuo.p2p.plugins import load_game
 from paizhuo.widgets.jupyter.surface import Surface
 from paizhuo.widgets.scenes.board.layout import layout
 from paizhuo.widgets.scenes.board.state import BoardState, numbered
@@ -55,7 +55,7 @@ class Board(Surface):
         theme: str = "auto",
     ) -> None:
         self._state = BoardState(
-            find_game(game), self._moved, names, free=free, aids=aids, hints=hints
+            load_game(game), self._moved, names, free=free, aids=aids, hints=hints
         )
         self._compact = compact
         self._listeners: list[Callable[[Any], object]] = []

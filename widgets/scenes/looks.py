@@ -8,6 +8,7 @@ from typing import Any
 
 from paizhuo.engine.requests import Face
 from paizhuo.widgets.scenes.art import CardArt
+from paizhuo.widgets.scenes.markup import Child
 from paizhuo.widgets.text.words import Words
 
 
@@ -29,10 +30,29 @@ class Look:
     """The CSS of its board."""
     pauses: Mapping[str, float] = field(default_factory=dict)
     """By the code of a lesser event: the share of the usual pause that follows it."""
+    tones: Mapping[str, str] = field(default_factory=dict)
+    """By the code of an event: `quiet` or `warning`, for its line in the terminal's log."""
+    colours: Mapping[Face, str] = field(default_factory=dict)
+    """The name of each card's colour in the terminal."""
+    rules: Sequence[str] = ("board.no-rules",)
+    """The catalogue keys of how to play, point by point."""
+    view: type | None = None
+    """Its subclass of `View`, by which `draw` knows the game."""
+    read_cards: Callable[[str], Sequence[Face]] | None = None
+    """Reads its notation for `draw`, or raises `NotationError`."""
+    move: type | None = None
+    """Its class of moves, which a notebook shows as their cards."""
+    pictures: Mapping[type, Callable[[Words, Any], Child]] = field(default_factory=dict)
+    """How `draw` shows the game's other types."""
 
 
+PLAIN = "plain"
 LOOKS: dict[str, Look] = {}
-"""By the name of the game."""
+"""By the name of a built-in game, and under `PLAIN` for every other."""
+
+
+def look_of(game: str) -> Look:
+    return LOOKS.get(game, LOOKS[PLAIN])
 
 
 @cache

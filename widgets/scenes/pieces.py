@@ -5,50 +5,66 @@ from functools import lru_cache
 
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.requests import Face
-from paizhuo.widgets.scenes.looks import LOOKS
-from paizhuo.widgets.scenes.markup import Child, Node, h
-from paizhuo.widgets.text.words import Words
+from paizhuo.widgets.scenes.looks import LOOKS, PLAIN, Look, look_of
+from paizhuo.widgets.scenes.markup import Child, Node, flags, h
+from paizhuo.widgets.text.words import Words, printable
 
 
-def game_of(face: Face) -> str:
-    return next(look.game for look in LOOKS.values() if face in look.faces)
+def _look(face: Face, game: str | None) -> Look:
+    """Where no game is named, a face is taken for that of the built-in game which has it."""
+    return look_of(game or next((name for name in LOOKS if face in LOOKS[name].faces), PLAIN))
 
 
-def in_order(faces: Iterable[Face]) -> list[Face]:
-    return sorted(faces, key=[face for look in LOOKS.values() for face in look.faces].index)
+def in_order(faces: Iterable[Face], game: str | None = None) -> list[Face]:
+    def place(face: Face) -> tuple[int, Face]:
+        order = list(_look(face, game).faces)
+        return order.index(face) if order else 0, face
+
+    return sorted(faces, key=place)
 
 
-def card_name(words: Words, face: Face) -> str:
-    return words(f"{game_of(face)}.card.{face}")
+def card_name(words: Words, face: Face, game: str | None = None) -> str:
+    look = _look(face, game)
+    return words(f"{look.game}.card.{face}") if look.faces else printable(face)
 
 
-def card(words: Words, face: Face, classes: str = "", **attributes: Hashable) -> Node:
+def card(
+    words: Words, face: Face, classes: str = "", game: str | None = None, **attributes: Hashable
+) -> Node:
     """A card face up. Its caption serves those who cannot read its character."""
-    return _card(words.language, face, classes, **attributes)
+    return _card(words.language, face, classes, game, **attributes)
 
 
 @lru_cache(maxsize=1024)
-def _card(language: str, face: Face, classes: str, **attributes: object) -> Node:
-    words, game = Words(language), game_of(face)
-    caption = LOOKS[game].caption(words, face)
+def _card(language: str, face: Face, classes: str, game: str | None, **attributes: object) -> Node:
+    words, look = Words(language), _look(face, game)
+    drawing = f"face-{face}" if look.faces else flags(wordy=len(face) > 3)
     return h(
         "span",
-        f"card {game} face-{face} {classes}",
-        h("span", "caption", caption, aria_hidden=True),
+        f"card {look.game} {drawing} {classes}",
+        h("span", "caption", look.caption(words, face), aria_hidden=True),
         role="img",
-        aria_label=card_name(words, face),
-        title=card_name(words, face),
+        aria_label=card_name(words, face, game),
+        title=card_name(words, face, game),
         **attributes,
     )
 
 
 def back(game: str, classes: str = "") -> Node:
+    game = look_of(game).game
     return h("span", f"card {game} face-back-{game} {classes}", aria_hidden=True)
 
 
-def minis(words: Words, faces: Iterable[Face], classes: str = "", **attributes: object) -> Node:
+def minis(
+    words: Words,
+    faces: Iterable[Face],
+    classes: str = "",
+    game: str | None = None,
+    **attributes: object,
+) -> Node:
     """Cards side by side, small."""
-    return h("span", f"minis {classes}", [card(words, f, "mini") for f in faces], **attributes)
+    cards = [card(words, face, "mini", game) for face in faces]
+    return h("span", f"minis {classes}", cards, **attributes)
 
 
 def name(words: Words, seat: int) -> Node:
@@ -86,13 +102,20 @@ def points(value: int, marks: str = "") -> Node:
 
 
 def settlement(
-    words: Words, scores: Sequence[int], cards: Sequence[Sequence[Face] | None] = ()
+    words: Words,
+    scores: Sequence[int],
+    cards: Sequence[Sequence[Face] | None] = (),
+    game: str | None = None,
 ) -> Node:
     """What each seat won or lost, best first, beside the cards that it was left with."""
 
     def left(seat: int) -> Child:
         held = cards[seat]
-        return words("board.unaudited") if held is None else minis(words, in_order(held), "tight")
+        return (
+            words("board.unaudited")
+            if held is None
+            else minis(words, in_order(held, game), "tight", game)
+        )
 
     rows = [
         h(

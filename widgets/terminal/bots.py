@@ -1,8 +1,6 @@
 """Bots as people name them: a level, or their own `file.py:function` or `module:function`."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from paizhuo.engine import Bot, NotationError, Problem
 from paizhuo.engine.game import AnyGame, tidy
@@ -16,13 +14,14 @@ def load_bot(spec: str, game: AnyGame) -> str | Bot:
     if spec.strip().endswith(".py"):
         raise NotationError("cli.bot.no-function", source=spec.strip())
     if (place := split_spec(spec)) is None:
-        level = _levels().get(tidy(spec), spec)
+        level = spec if tidy(spec) in game.bots else _levels().get(tidy(spec), spec)
         game.bot(level)
         return tidy(level)
     source, function = place
-    # A notebook stays open while the file is edited.
-    _find.cache_clear()
-    return OwnBot(source, function)
+    names = load_names(source, no_file="cli.bot.no-file", broken="cli.bot.unloadable")
+    if not callable(found := names.get(function)):
+        raise Problem("cli.bot.missing", source=source, function=function)
+    return GuardedBot(found, function)
 
 
 @cache
@@ -33,23 +32,3 @@ def _levels() -> dict[str, str]:
         for level in ("easy", "normal", "hard")
         for language in LANGUAGES
     }
-
-
-class OwnBot(GuardedBot):
-    """A function in a user's file. It pickles as its whereabouts, for another process to load."""
-
-    def __init__(self, source: str, function: str) -> None:
-        super().__init__(_find(source, function), function)
-        self._where = source, function
-
-    def __reduce__(self) -> tuple[type["OwnBot"], tuple[str, str]]:
-        return OwnBot, self._where
-
-
-@cache
-def _find(source: str, function: str) -> Callable[..., Any]:
-    names = load_names(source, no_file="cli.bot.no-file", broken="cli.bot.unloadable")
-    found: Callable[..., Any] | None = names.get(function)
-    if not callable(found):
-        raise Problem("cli.bot.missing", source=source, function=function)
-    return found

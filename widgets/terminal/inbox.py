@@ -1,42 +1,25 @@
 """What other threads hand to the one that runs the terminal: statuses, and typed lines."""
 
-import io
-import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from paizhuo.engine import Problem
 from paizhuo.p2p.status import Status
+from paizhuo.widgets.terminal.stdin import stdin_lines
 
 if TYPE_CHECKING:
     from paizhuo.p2p import Table
 
-_LONGEST_LINE = 10_000
 _TICK = 0.25
 """Seconds in one wait. On Windows, Ctrl-C does not interrupt a wait."""
 
 
-def _lines(read: Callable[[int], bytes]) -> Iterator[bytes]:
-    """Each line once. One that is too long is cut and marked, so that no part of it is obeyed."""
-    line = b""
-    while chunk := read(1 << 16):
-        for piece in io.BytesIO(chunk):
-            line += piece
-            if len(line) > _LONGEST_LINE:
-                line = line[:_LONGEST_LINE] + "…".encode()
-            if piece.endswith(b"\n"):
-                yield line
-                line = b""
-    if line:
-        yield line
-
-
 class Inbox:
     def __init__(self) -> None:
-        self.lines: deque[str | None] = deque()
-        """None is the end of input."""
+        self.lines: deque[str | Problem | None] = deque()
+        """A problem stands for a line that could not be read, and None for the end of input."""
         self._statuses: list[Status] = []
         self._changed = threading.Condition()
         self._news = False
@@ -55,12 +38,12 @@ class Inbox:
             self._statuses.append(status)
             self._wake()
 
-    def put_line(self, line: str | None) -> None:
+    def put_line(self, line: str | Problem | None) -> None:
         with self._changed:
             self.lines.append(line)
             self._wake()
 
-    def take_line(self) -> str | None:
+    def take_line(self) -> str | Problem | None:
         with self._changed:
             self._wake()
             return self.lines.popleft()
@@ -82,13 +65,9 @@ class Inbox:
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self) -> None:
-        # Unbuffered, since Python cannot exit while a thread holds a buffered reader's lock.
-        with (
-            suppress(OSError, AttributeError),
-            open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin,
-        ):
-            for line in _lines(stdin.read):
-                self.put_line(line.decode("utf-8-sig", "replace"))
+        with suppress(OSError):
+            for line in stdin_lines():
+                self.put_line(line)
                 with self._changed:
                     self._changed.wait_for(lambda: not self.lines)
         self.put_line(None)

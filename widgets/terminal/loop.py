@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING
 
+from paizhuo.engine import Problem
 from paizhuo.widgets.presenter.questions import Question, question_of
 from paizhuo.widgets.terminal.controls import Controls
 from paizhuo.widgets.terminal.inbox import Inbox
@@ -50,7 +51,7 @@ class InputLoop:
             self._settled_at = time.monotonic() + SETTLE
         if not lines:
             return
-        unasked = lines[0] is not None and controls.takes_unasked(lines[0])
+        unasked = isinstance(lines[0], str) and controls.takes_unasked(lines[0])
         if self._script and not (question or unasked):
             return
         line = self._inbox.take_line()
@@ -58,5 +59,7 @@ class InputLoop:
         hasty, self._settled_at = now < self._settled_at, now + SETTLE
         if line is None:
             controls.done = True
+        elif isinstance(line, Problem):
+            self._reporter.refuse(line)
         elif line.strip() or self._script or not hasty:
             controls.handle(line, question)

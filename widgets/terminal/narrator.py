@@ -167,7 +167,12 @@ class Narrator(Reporter):
             spelt = command if word == command else f"{command} {word}"
             table.add_row(Text(spelt, KEY), styler(f"terminal.help.{self._sense(command)}"))
         if self.status.seats:
-            self._log.append(styler("terminal.help-moves", examples=self.renderer.examples))
+            self._log.append(
+                styler(
+                    "terminal.help-moves" if self.renderer.examples else "terminal.help-numbers",
+                    examples=self.renderer.examples,
+                )
+            )
         self._log.append(table)
         self.reading = True
 

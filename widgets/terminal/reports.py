@@ -15,10 +15,12 @@ from paizhuo.p2p.core.charter import Terms
 from paizhuo.p2p.status import Player, Standing
 from paizhuo.widgets.games.console.layout import Flow, grid, heading, join, pad
 from paizhuo.widgets.games.console.renderer import TextRenderer
-from paizhuo.widgets.games.console.styler import BAD, GOOD, QUIET, WARN, Styler, signed
+from paizhuo.widgets.games.console.styler import BAD, GOOD, QUIET, TONES, WARN, Styler, signed
+from paizhuo.widgets.presenter import titles
 from paizhuo.widgets.presenter.account import account, headline, verdict
 from paizhuo.widgets.presenter.names import seat_name
 from paizhuo.widgets.presenter.scores import Cell, ScoreSheet, score_sheet
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.text.words import printable
 
 _STYLES = {
@@ -27,21 +29,18 @@ _STYLES = {
     "table.event.unaudited": WARN,
     "table.event.void": WARN,
     "table.event.bot-failed": WARN,
-    "four-colours.event.dead": QUIET,
-    "five-elements.event.alarm": WARN,
 }
 
 
 def event_line(styler: Styler, event: Event) -> RenderableType:
     if event.code == "table.event.hand":
         return heading(styler.tell(event, "bold"))
-    return styler.tell(event, _STYLES.get(event.code, ""))
+    tone = look_of(event.code.partition(".")[0]).tones.get(event.code, "plain")
+    return styler.tell(event, _STYLES.get(event.code, TONES[tone]))
 
 
 def game_title(styler: Styler, game: str) -> Text:
-    with suppress(OSError):
-        return styler(f"{game}.title", "bold")
-    return Text(printable(game), "bold")
+    return Text(titles.game_title(styler.words, game), "bold")
 
 
 def terms_text(styler: Styler, game: AnyGame, terms: Terms) -> Iterator[RenderableType]:
@@ -61,9 +60,9 @@ def terms_text(styler: Styler, game: AnyGame, terms: Terms) -> Iterator[Renderab
     usual = game.settings()
     for rule in game.house_rules:
         if (value := terms.rules[rule.name]) != usual[rule.name]:
-            key = f"{game.name}.house.{rule.name}"
-            choice = value if isinstance(rule.choices, range) else Event(f"{key}.{value}")
-            yield styler("terminal.terms.rule", WARN, rule=Event(key), choice=choice)
+            name = titles.rule_title(styler.words, game, rule)
+            choice = titles.choice_title(styler.words, game, rule, value)
+            yield styler("terminal.terms.rule", WARN, rule=name, choice=choice)
     if terms.rules == usual:
         yield styler("terminal.terms.usual")
 

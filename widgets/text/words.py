@@ -9,8 +9,7 @@ Messages are `str.format` templates with two more kinds of format:
 A list is joined as the language joins lists, and `count` picks the plural form.
 
 A game from outside has no catalogue. It gives a message in place of a key, and that is the template
-in every language. A key that a front end builds for it, such as `tricks.card.r7`, reads as its last
-part, and `tricks.title` as the game's name.
+in every language.
 """
 
 import gettext
@@ -77,7 +76,7 @@ def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
 def _template(language: str, key: str, count: Any) -> str:
     if not is_key(key):
         return printable(key)
-    domain, _, rest = key.partition(".")
+    domain = key.partition(".")[0]
     if domain in domains():
         catalogue = _catalogue(language, domain)
         for template in (catalogue.ngettext(key, key, count), catalogue.gettext(key)):
@@ -85,7 +84,7 @@ def _template(language: str, key: str, count: Any) -> str:
                 return template
         if not key.startswith("engine.bot."):  # A game may name its bots as it likes.
             raise KeyError(f"{key} is not in the {language} catalogue")
-    text = domain if rest == "title" else rest.rpartition(".")[2]
+    text = key.removeprefix("engine.bot.")
     return printable(text).replace("{", "{{").replace("}", "}}")
 
 

@@ -1,4 +1,4 @@
-"""What the terminal needs to know of a game. A game without its own drawing gets this one."""
+"""What the terminal needs to know of a game. Each game's `terminal.py` fills it in."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic
@@ -10,7 +10,8 @@ from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.view import V
 from paizhuo.widgets.games.console.layout import Flow, join, menu
-from paizhuo.widgets.games.console.styler import Styler
+from paizhuo.widgets.games.console.styler import Styler, colour_of
+from paizhuo.widgets.text.words import printable
 
 
 class TextRenderer(Generic[V]):
@@ -40,7 +41,7 @@ class TextRenderer(Generic[V]):
     # The table.
 
     def cards(self, styler: Styler, cards: Sequence[str]) -> list[Text]:
-        return [styler.chip(card, card) for card in cards]
+        return [styler.chip(colour_of(self.game.name, card), printable(card)) for card in cards]
 
     def order(self, view: V) -> Sequence[int]:
         """The seats as they sit."""

@@ -12,10 +12,11 @@ from rich.text import Text
 
 from paizhuo.engine import Event, Problem
 from paizhuo.widgets.presenter.notices import Notice
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.text.words import Part, Words
 
 GOOD, BAD, WARN, QUIET, KEY = "green", "bold red", "bold color(172)", "dim", "bold cyan"
-TONES = {"plain": "", "good": GOOD, "warning": WARN, "bad": BAD}
+TONES = {"plain": "", "quiet": QUIET, "good": GOOD, "warning": WARN, "bad": BAD}
 _LONG_WORD = 24
 """Cells in a path or a run of Chinese, which the terminal had better fold itself."""
 
@@ -27,30 +28,20 @@ class Colour(NamedTuple):
     chip: str
 
 
-_RED = Colour("color(196)", "color(231) on color(160)")
-_YELLOW = Colour("color(178)", "color(16) on color(220)")
-_GREEN = Colour("color(34)", "color(231) on color(28)")
-_WHITE = Colour("bold", "color(16) on color(253)")
-_TEAL = Colour("color(37)", "color(231) on color(30)")
 _COLOURS = {
-    "metal": _WHITE,
-    "wood": _GREEN,
-    "water": Colour("color(33)", "color(231) on color(26)"),
-    "fire": _RED,
-    "earth": _YELLOW,
-    "generate": _TEAL,
-    "control": _TEAL,
-    "wild": Colour("color(170)", "color(231) on color(127)"),
-    "taiji": Colour("color(105)", "color(231) on color(55)"),
-    "r": _RED,
-    "y": _YELLOW,
-    "g": _GREEN,
-    "w": _WHITE,
+    "red": Colour("color(196)", "color(231) on color(160)"),
+    "yellow": Colour("color(178)", "color(16) on color(220)"),
+    "green": Colour("color(34)", "color(231) on color(28)"),
+    "white": Colour("bold", "color(16) on color(253)"),
+    "teal": Colour("color(37)", "color(231) on color(30)"),
+    "blue": Colour("color(33)", "color(231) on color(26)"),
+    "magenta": Colour("color(170)", "color(231) on color(127)"),
+    "violet": Colour("color(105)", "color(231) on color(55)"),
 }
 
 
-def colour_of(face: str) -> Colour:
-    return _COLOURS.get(face) or _COLOURS.get(face[0], _WHITE)
+def colour_of(game: str, face: str) -> Colour:
+    return _COLOURS[look_of(game).colours.get(face, "white")]
 
 
 class _Console(Console):
@@ -103,13 +94,13 @@ class Styler:
         game, is_card, face = (part.key or "").partition(".card.")
         if is_card:
             glyph = "" if self.chinese else self.words(f"{game}.glyph.{face}") + " "
-            return glyph + part.text, colour_of(face).word
+            return glyph + part.text, colour_of(game, face).word
         return part.text, "" if part.seat is None else "bold"
 
-    def chip(self, face: str, label: str) -> Text:
+    def chip(self, colour: Colour, label: str) -> Text:
         """A card: on its colour, or between brackets where there is no colour."""
         if self.coloured:
-            return Text.assemble((f" {label} ", colour_of(face).chip))
+            return Text.assemble((f" {label} ", colour.chip))
         return Text(f"[{label}]")
 
 

@@ -14,14 +14,14 @@ from paizhuo.widgets.scenes.pieces import card, minis, say, settlement
 _KEYS = {DRAW: "D", STOP: "S", CHALLENGE: "C"}
 # By event: which of its seats is meant, and what appears over that seat.
 _CRIES = {
-    "five-elements.event.alarm": ("seat", "board.cry.alarm"),
-    "five-elements.event.challenge": ("seat", "board.cry.challenge"),
-    "five-elements.event.skipped": ("seat", "board.cry.skipped"),
-    "five-elements.event.again": ("seat", "board.cry.again"),
-    "five-elements.event.stop": ("seat", "board.cry.stop"),
-    "five-elements.event.caught": ("accused", "board.cry.caught"),
+    "five-elements.event.alarm": ("seat", "five-elements.board.cry.alarm"),
+    "five-elements.event.challenge": ("seat", "five-elements.board.cry.challenge"),
+    "five-elements.event.skipped": ("seat", "five-elements.board.cry.skipped"),
+    "five-elements.event.again": ("seat", "five-elements.board.cry.again"),
+    "five-elements.event.stop": ("seat", "five-elements.board.cry.stop"),
+    "five-elements.event.caught": ("accused", "five-elements.board.cry.caught"),
     **{
-        f"five-elements.event.{drawing}": ("seat", "board.cry.draws")
+        f"five-elements.event.{drawing}": ("seat", "five-elements.board.cry.draws")
         for drawing in ("forgot", "wood", "earth", "earth-stock", "penalty", "honest")
     },
 }
@@ -53,7 +53,7 @@ class FiveElementsRenderer(GameRenderer[View]):
             h(
                 "div",
                 "gauges",
-                self.pile(words("board.pot"), pot, "pot"),
+                self.pile(words("five-elements.board.pot"), pot, "pot"),
                 self.direction(view.clockwise),
             ),
             wheel(words, lit.element, lit.answers) if lit else wheel(words),
@@ -77,14 +77,16 @@ class FiveElementsRenderer(GameRenderer[View]):
             h("span", "fan", fan, data_key="fan"),
             card(words, faced, "stands-for") if faced and plain and top != (faced,) else None,
         ]
-        return self.pile(words("board.discards", count=len(view.discards)), shown, "discards")
+        return self.pile(
+            words("five-elements.board.discards", count=len(view.discards)), shown, "discards"
+        )
 
     def aside(self) -> Child:
         """The accused's hand, which only the challenger's view holds."""
         verdict = self.view.verdict
         if not verdict or verdict.cards is None or self.view.seat != verdict.challenger:
             return None
-        title = say(self.words, Event("board.shown", {"seat": verdict.accused}))
+        title = say(self.words, Event("five-elements.board.shown", {"seat": verdict.accused}))
         return h("div", "shown", h("p", "", title), minis(self.words, verdict.cards, "tight"))
 
     def _plays(self, face: str) -> list[Move]:
@@ -162,23 +164,32 @@ class FiveElementsRenderer(GameRenderer[View]):
     def _action_label(self, move: Move) -> str:
         if move in self.moves and self.state.aids and not self.state.free:
             return self.words.tell(self.label(move))
-        return self.words(f"board.action.{move}")
+        return self.words(f"five-elements.board.action.{move}")
 
     def _play(self, move: Move, key: str, offered: Sequence[Move]) -> Node:
         words = self.words
         quiet = not move.alarm and move.with_alarm() in offered
         if move.named:
-            label = words("board.play.wild", card=move.named)
+            label = words("five-elements.board.play.wild", card=move.named)
         elif self.state.free:
-            label = words("board.play.cards", cards=move.cards)
+            label = words("five-elements.board.play.cards", cards=move.cards)
         else:
-            label = words("board.play", what=self.label(move.without_alarm()))
+            label = words("five-elements.board.play", what=self.label(move.without_alarm()))
         if move.alarm or quiet:
-            label = words("board.play.quiet" if quiet else "board.play.alarm", what=label)
+            label = words(
+                "five-elements.board.play.quiet" if quiet else "five-elements.board.play.alarm",
+                what=label,
+            )
         mark = words("five-elements.bluff") if self._bluff(move) else ""
         if move.named:
             # There are five of these, or ten, so each is little more than its card.
-            alarm = "board.alarm.without" if quiet else "board.alarm.with" if move.alarm else None
+            alarm = (
+                "five-elements.board.alarm.without"
+                if quiet
+                else "five-elements.board.alarm.with"
+                if move.alarm
+                else None
+            )
             text = words(alarm or f"five-elements.card.{move.named}")
             shown: Child = [card(words, move.named, "mini"), text]
         else:
@@ -193,6 +204,6 @@ class FiveElementsRenderer(GameRenderer[View]):
         last = minis(words, view.top.cards) if won and view.top else None
         return [
             h("div", "verdict", h("h2", "", say(words, title)), last),
-            won and h("p", "quiet", words("board.values")),
+            won and h("p", "quiet", words("five-elements.board.values")),
             settlement(words, outcome.scores, outcome.cards),
         ]

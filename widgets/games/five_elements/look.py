@@ -1,6 +1,7 @@
 """Five Elements Poker on a page."""
 
-from paizhuo.engine.five_elements import FACES
+from paizhuo.engine.five_elements import FACES, Move, View
+from paizhuo.engine.five_elements.moves import read_cards
 from paizhuo.engine.requests import Face
 from paizhuo.widgets.games.five_elements import art
 from paizhuo.widgets.games.five_elements.board import FiveElementsRenderer
@@ -20,4 +21,20 @@ LOOK = Look(
     caption=_caption,
     samples=("metal", "wood", "water", "fire", "earth"),
     style=static(__package__, "board.css"),
+    tones={"five-elements.event.alarm": "warning"},
+    colours={
+        "metal": "white",
+        "wood": "green",
+        "water": "blue",
+        "fire": "red",
+        "earth": "yellow",
+        "generate": "teal",
+        "control": "teal",
+        "wild": "magenta",
+        "taiji": "violet",
+    },
+    rules=[f"five-elements.how.{point}" for point in range(1, 7)],
+    view=View,
+    read_cards=read_cards,
+    move=Move,
 )

@@ -12,25 +12,25 @@ from paizhuo.engine.five_elements.cards import in_order
 from paizhuo.engine.five_elements.positions import Answers
 from paizhuo.widgets.games.console.layout import Flow, join, numbered, pad
 from paizhuo.widgets.games.console.renderer import TextRenderer
-from paizhuo.widgets.games.console.styler import BAD, KEY, QUIET, WARN, Styler
+from paizhuo.widgets.games.console.styler import BAD, KEY, QUIET, WARN, Styler, colour_of
 
 
 def _chip(styler: Styler, card: str, copies: int = 1) -> Text:
     glyph, name = (styler.words(f"five-elements.{kind}.{card}") for kind in ("glyph", "card"))
     label = glyph if styler.chinese else f"{glyph} {name}"
-    return styler.chip(card, label + f" ×{copies}" * (copies > 1))
+    return styler.chip(colour_of("five-elements", card), label + f" ×{copies}" * (copies > 1))
 
 
 class FiveElementsText(TextRenderer[View]):
     examples = ("earth", "wood+wood", "wild:fire", "metal!", "draw", "challenge")
-    rules = Event("terminal.elements.rules", {"more": TextRenderer.rules})
+    rules = Event("five-elements.terminal.rules", {"more": TextRenderer.rules})
 
     def label(self, view: View, move: Move) -> Event:
         return view.label(move)
 
     def warning(self, view: View, move: Move) -> Event | None:
         if move not in view.moves and move.with_alarm() in view.moves:
-            return Event("terminal.elements.no-alarm", {"move": str(move.with_alarm())})
+            return Event("five-elements.terminal.no-alarm", {"move": str(move.with_alarm())})
         return None
 
     def moves(self, styler: Styler, view: View) -> Iterator[RenderableType]:
@@ -38,7 +38,7 @@ class FiveElementsText(TextRenderer[View]):
         for number, move in enumerate(view.moves, 1):
             label = styler.tell(view.label(move))
             if reason := view.bluff(move):
-                label = join([label, styler("terminal.elements.bluff", WARN)])
+                label = join([label, styler("five-elements.terminal.bluff", WARN)])
                 reasons.append(reason)
             items.append(numbered(number, label))
         width = max(item.cell_len for item in items[:-1] or items)
@@ -57,7 +57,7 @@ class FiveElementsText(TextRenderer[View]):
         return join(
             [
                 super().seat(styler, view, seat),
-                styler("terminal.elements.alarm", BAD) if alarm else "",
+                styler("five-elements.terminal.alarm", BAD) if alarm else "",
             ]
         )
 
@@ -68,18 +68,20 @@ class FiveElementsText(TextRenderer[View]):
             return
         yield Flow.of(
             [
-                join([styler("terminal.elements.top"), *self.cards(styler, view.top.cards)]),
-                styler("terminal.elements.pot", WARN if view.pot else "", pot=view.pot),
+                join([styler("five-elements.terminal.top"), *self.cards(styler, view.top.cards)]),
+                styler("five-elements.terminal.pot", WARN if view.pot else "", pot=view.pot),
                 styler("terminal.stock", stock=view.stock),
-                styler("terminal.elements.down" if view.clockwise else "terminal.elements.up"),
+                styler(
+                    "five-elements.terminal.down" if view.clockwise else "five-elements.terminal.up"
+                ),
             ],
             gap=3,
         )
         if whole:
             yield Flow.of(
-                [styler("terminal.elements.discards"), *self.cards(styler, view.discards)]
+                [styler("five-elements.terminal.discards"), *self.cards(styler, view.discards)]
             )
-            yield styler("terminal.elements.cycles", QUIET)
+            yield styler("five-elements.terminal.cycles", QUIET)
 
     def situation(self, view: View) -> Event | None:
         return view.situation
@@ -90,34 +92,40 @@ class FiveElementsText(TextRenderer[View]):
             return
         is_new = before is None or before.verdict != verdict
         if verdict and verdict.cards and verdict.challenger == view.seat and is_new:
-            title = styler("terminal.elements.shown", WARN, seat=verdict.accused)
+            title = styler("five-elements.terminal.shown", WARN, seat=verdict.accused)
             yield Flow.of([title, *self.cards(styler, verdict.cards)])
         if before and before.cards:
             held = zip(view.slots[view.seat], view.hands[view.seat], strict=True)
             if drawn := [c for slot, c in held if c and slot not in before.slots[view.seat]]:
-                yield Flow.of([styler("terminal.elements.drawn"), *self.cards(styler, drawn)])
+                yield Flow.of([styler("five-elements.terminal.drawn"), *self.cards(styler, drawn)])
 
     def left(self, styler: Styler, view: View, cards: Sequence[str]) -> Text:
         if view.outcome and view.outcome.winner is None:
             return super().left(styler, view, cards)
         items = (
             styler(
-                "terminal.elements.worth", card=card, points=copies * VALUES[card], copies=copies
+                "five-elements.terminal.worth",
+                card=card,
+                points=copies * VALUES[card],
+                copies=copies,
             )
             for card, copies in Counter(in_order(cards)).items()
         )
         return join(items, styler.words("engine.separator"))
 
 
+RENDERER = FiveElementsText
+
+
 def answer_list(styler: Styler, found: Answers) -> Iterator[RenderableType]:
     """What is faced, and each play that is open, in notation and in words."""
     yield styler.tell(found.situation)
-    yield styler("terminal.elements.pot", pot=found.pot)
+    yield styler("five-elements.terminal.pot", pot=found.pot)
     width = max((len(str(answer.play)) for answer in found.plays), default=0)
     for answer in found.plays:
-        mark = styler("terminal.elements.bluff", WARN) if answer.bluff else ""
+        mark = styler("five-elements.terminal.bluff", WARN) if answer.bluff else ""
         yield join([Text(f"  {answer.play!s:{width}} ", KEY), styler.tell(answer.label), mark])
     for reason in [answer.reason for answer in found.plays if answer.reason][:1]:
         yield styler.tell(reason)
     if not found.plays:
-        yield styler("terminal.elements.no-plays")
+        yield styler("five-elements.terminal.no-plays")

@@ -58,7 +58,11 @@ def wheel(words: Words, faced: Face | None = None, answers: Collection[Face] = (
                 transform=f"translate({x:.0f} {y:.0f})",
             )
         )
-    label = words("board.wheel.lit", cards=list(answers)) if answers else words("board.wheel")
+    label = (
+        words("five-elements.board.wheel.lit", cards=list(answers))
+        if answers
+        else words("five-elements.board.wheel")
+    )
     return h(
         "figure",
         f"wheel {flags(asking=faced)}",
@@ -66,8 +70,8 @@ def wheel(words: Words, faced: Face | None = None, answers: Collection[Face] = (
         h(
             "figcaption",
             "",
-            h("span", "generates", words("board.wheel.generates")),
-            h("span", "controls", words("board.wheel.controls")),
+            h("span", "generates", words("five-elements.board.wheel.generates")),
+            h("span", "controls", words("five-elements.board.wheel.controls")),
             aria_hidden=True,
         ),
     )

@@ -31,11 +31,13 @@ def itemised(
         # Table melds come first, so the last exposed one is that of the winning card.
         at = meld.cards.index(winning) if holders and meld is holders[-1] else None
         cards = [card(words, f, f"mini {flags(winning=n == at)}") for n, f in enumerate(meld.cards)]
-        worth = h("strong", "", words("board.hu", hu=meld.hu))
+        worth = h("strong", "", words("four-colours.board.hu", hu=meld.hu))
         name = h("span", "quiet sentence", words.tell(meld.name))
         items.append(h("li", "", h("span", "minis", cards), worth, name))
     if loose:
-        items.append(h("li", "", minis(words, loose), h("strong", "bad", words("board.loose"))))
+        items.append(
+            h("li", "", minis(words, loose), h("strong", "bad", words("four-colours.board.loose")))
+        )
     return h("ul", "itemised", items)
 
 
@@ -55,20 +57,20 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
 
     def cry(self, seat: int) -> str | None:
         word = dict(self.view.heard).get(seat)
-        return word and self.words("board.cry.call", call=word)
+        return word and self.words("four-colours.board.cry.call", call=word)
 
     def laid(self, seat: int) -> Child:
         words, melds = self.words, self.view.melds[seat]
         if not melds:
             return None
         groups = [minis(words, meld.cards, data_from="offer") for meld in melds]
-        return h("div", "melds", groups, role="group", aria_label=words("board.melds"))
+        return h("div", "melds", groups, role="group", aria_label=words("four-colours.board.melds"))
 
     def standing(self, seat: int) -> Child:
         if not (self.state.aids and self.view.melds[seat]):
             return None
-        hu = self.words("board.hu", hu=self.view.table_hu(seat))
-        return h("span", "tag", hu, title=self.words("board.melds"))
+        hu = self.words("four-colours.board.hu", hu=self.view.table_hu(seat))
+        return h("span", "tag", hu, title=self.words("four-colours.board.melds"))
 
     def centre(self) -> Child:
         view, words = self.view, self.words
@@ -77,7 +79,9 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             key = f"{view.stock}-{len(view.dead)}-{sum(map(len, view.melds))}"
             source = "stock" if offer.drawn else f"seat-{offer.seat}"
             offered = card(words, offer.card, "offered", data_key=key, data_from=source)
-            label = words("board.drawn" if offer.drawn else "board.discarded")
+            label = words(
+                "four-colours.board.drawn" if offer.drawn else "four-colours.board.discarded"
+            )
         dead = [card(words, face, "mini", data_from="offer") for face in view.dead]
         return [
             h("div", "piles", self.stock(view.stock), self.pile(label, offered, "offer")),
@@ -85,7 +89,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
                 "div",
                 "river",
                 h("span", f"minis {flags(tight=len(dead) > 36)}", dead),
-                h("span", "label", words("board.dead", count=len(dead))),
+                h("span", "label", words("four-colours.board.dead", count=len(dead))),
             ),
             self.direction(clockwise=False),
         ]
@@ -95,15 +99,17 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
         groups: Iterable[tuple[Sequence[Face], str]] = [(view.cards, "")]
         if self.state.aids:
             split = view.sorted_hand()
-            groups = [(meld.cards, words("board.hu", hu=meld.hu)) for meld in split.melds]
-            groups += [(split.loose, words("board.loose"))] if split.loose else []
+            groups = [
+                (meld.cards, words("four-colours.board.hu", hu=meld.hu)) for meld in split.melds
+            ]
+            groups += [(split.loose, words("four-colours.board.loose"))] if split.loose else []
         fouls = view.fouling_discards() if self.moves and self.state.aids else ()
         seen: Counter[Face] = Counter()
 
         def slot(face: Face) -> Node:
             seen[face] += 1
             held = Held(face, seen[face])
-            mark = words("board.foul") if face in fouls else ""
+            mark = words("four-colours.board.foul") if face in fouls else ""
             return self.slot(held, self._press(held, face in fouls), mark)
 
         melds = [
@@ -129,17 +135,23 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
                 "span",
                 f"wait {flags(spent=not wait.live)}",
                 card(words, wait.card, "mini"),
-                h("span", "", words("board.hu", hu=wait.hu)),
-                h("span", "", words("board.live", count=wait.live)),
+                h("span", "", words("four-colours.board.hu", hu=wait.hu)),
+                h("span", "", words("four-colours.board.live", count=wait.live)),
             )
             for wait in view.waits(picked)
         ]
         discarding = view.phase == "discard" and view.turn == view.seat
         if waits:
-            title = words("board.waits.after" if discarding else "board.waits")
+            title = words(
+                "four-colours.board.waits.after" if discarding else "four-colours.board.waits"
+            )
         else:
-            title = words("board.waits.pick" if discarding and not picked else "board.waits.none")
-        count = words("board.tally", hu=hu, needed=WINNING_HU)
+            title = words(
+                "four-colours.board.waits.pick"
+                if discarding and not picked
+                else "four-colours.board.waits.none"
+            )
+        count = words("four-colours.board.tally", hu=hu, needed=WINNING_HU)
         enough = flags(enough=hu >= WINNING_HU)
         return h("div", "tally", h("strong", enough, count), h("span", "label", title), waits)
 
@@ -185,13 +197,15 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             for n, move in enumerate(offered, 1)
         ]
         picking = self.view.phase == "discard" or not offered
-        nudge = self.words("board.pick-discard" if self.view.offer is None else "board.pick-cards")
+        nudge = self.words(
+            "four-colours.board.pick-discard" if self.view.offer is None else "board.pick-cards"
+        )
         return [picking and not self.state.picked and h("span", "nudge", nudge), buttons]
 
     def _button(self, move: Move, key: str) -> Node:
         view, words = self.view, self.words
         explained = self.state.aids and move in self.moves
-        mark = words("board.foul") if self._warning(move) else ""
+        mark = words("four-colours.board.foul") if self._warning(move) else ""
         if move.kind == "discard":
             label = words("four-colours.move.discard", card=move.cards[0])
             shown: Child = label
@@ -200,7 +214,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             label = words.tell(view.label(move)) if explained else word
             melds = view.previews(move) if explained else ()
             if move.kind == "pass" and melds:
-                word = words("board.take")
+                word = words("four-colours.board.take")
             shown = [h("span", "word sentence", word), self._previews(move, melds)]
         spoken = words("board.marked", what=label, mark=mark) if mark else label
         classes = "gold" if move.kind == "discard" else f"call call-{move.kind}"
@@ -209,9 +223,14 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
     def _previews(self, move: Move, melds: Sequence[Meld]) -> Child:
         words = self.words
         if move.kind == "win":
-            return bool(melds) and words("board.hu", hu=sum(meld.hu for meld in melds))
+            return bool(melds) and words("four-colours.board.hu", hu=sum(meld.hu for meld in melds))
         return [
-            h("span", "preview", minis(words, meld.cards), words("board.hu", hu=meld.hu))
+            h(
+                "span",
+                "preview",
+                minis(words, meld.cards),
+                words("four-colours.board.hu", hu=meld.hu),
+            )
             for meld in melds
         ]
 
@@ -220,7 +239,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
         assert ending
         left = [() if seat == outcome.winner else held for seat, held in enumerate(outcome.cards)]
         hand = ending.hand
-        total = h("span", "total", words("board.hu", hu=hand.hu)) if hand else None
+        total = h("span", "total", words("four-colours.board.hu", hu=hand.hu)) if hand else None
         return [
             h("div", "verdict", h("h2", "", say(words, ending.reason)), total),
             itemised(words, hand.melds, winning=ending.card) if hand else None,

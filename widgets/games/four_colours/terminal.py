@@ -21,7 +21,9 @@ _WAITS_SHOWN = 4
 
 
 def _glyph(styler: Styler, card: str) -> Text:
-    return Text.assemble((styler.words(f"four-colours.glyph.{card}"), colour_of(card).chip))
+    return Text.assemble(
+        (styler.words(f"four-colours.glyph.{card}"), colour_of("four-colours", card).chip)
+    )
 
 
 def _group(styler: Styler, cards: Sequence[str]) -> Text:
@@ -31,35 +33,35 @@ def _group(styler: Styler, cards: Sequence[str]) -> Text:
 
 def _block(styler: Styler, cards: Sequence[str], caption: Text) -> list[Text]:
     """Cards standing in a hand: characters over notation, over a caption."""
-    letters = (Text(card, colour_of(card).chip) for card in cards)
+    letters = (Text(card, colour_of("four-colours", card).chip) for card in cards)
     return [join(_glyph(styler, card) for card in cards), join(letters), caption]
 
 
 def _waits(styler: Styler, waits: Sequence[Wait]) -> list[Text]:
     best = sorted(waits, key=lambda wait: -wait.live)
     items = [
-        join([_group(styler, [w.card]), styler("terminal.colours.wait", hu=w.hu, live=w.live)])
+        join([_group(styler, [w.card]), styler("four-colours.terminal.wait", hu=w.hu, live=w.live)])
         for w in best[:_WAITS_SHOWN]
     ]
     if more := len(best) - len(items):
-        items.append(styler("terminal.colours.more", more=more))
-    return [styler("terminal.colours.waits", GOOD), *items]
+        items.append(styler("four-colours.terminal.more", more=more))
+    return [styler("four-colours.terminal.waits", GOOD), *items]
 
 
 def meld_table(styler: Styler, melds: Sequence[Meld], loose: Sequence[str] = ()) -> Table:
     """A hand's melds, each with its name and hu."""
     table = grid("left", "left", "right")
     for meld in melds:
-        hu = styler("terminal.colours.hu", "" if meld.hu else QUIET, hu=meld.hu)
+        hu = styler("four-colours.terminal.hu", "" if meld.hu else QUIET, hu=meld.hu)
         table.add_row(_group(styler, meld.cards), styler.tell(meld.name), hu)
     for card in loose:
-        table.add_row(_group(styler, [card]), styler("terminal.colours.loose", BAD))
+        table.add_row(_group(styler, [card]), styler("four-colours.terminal.loose", BAD))
     return table
 
 
 class FourColoursText(TextRenderer[FourColoursView]):
     examples = ("rR", "pass", "chow", "pong", "kong", "win")
-    rules = Event("terminal.colours.rules", {"more": TextRenderer.rules})
+    rules = Event("four-colours.terminal.rules", {"more": TextRenderer.rules})
 
     def read(self, view: FourColoursView, text: str) -> Move:
         """A card alone is a discard."""
@@ -79,7 +81,7 @@ class FourColoursText(TextRenderer[FourColoursView]):
     def moves(self, styler: Styler, view: FourColoursView) -> Iterator[RenderableType]:
         plain, waiting = [], []
         for number, move in enumerate(view.moves, 1):
-            foul = styler("terminal.colours.foul", BAD) if view.warning(move) else ""
+            foul = styler("four-colours.terminal.foul", BAD) if view.warning(move) else ""
             if move.kind != "discard":
                 yield numbered(number, join([styler.tell(view.label(move)), foul]))
                 continue
@@ -98,7 +100,7 @@ class FourColoursText(TextRenderer[FourColoursView]):
 
     def seat(self, styler: Styler, view: FourColoursView, seat: int) -> Text:
         melds = view.melds[seat]
-        laid = styler("terminal.colours.hu", hu=view.table_hu(seat)) if melds else ""
+        laid = styler("four-colours.terminal.hu", hu=view.table_hu(seat)) if melds else ""
         groups = (_group(styler, meld.cards) for meld in melds)
         return join([super().seat(styler, view, seat), laid, *groups], "  ")
 
@@ -108,14 +110,14 @@ class FourColoursText(TextRenderer[FourColoursView]):
         items = [styler("terminal.stock", stock=view.stock)]
         if view.offer:
             items.insert(
-                0, join([styler("terminal.colours.offer"), _group(styler, [view.offer.card])])
+                0, join([styler("four-colours.terminal.offer"), _group(styler, [view.offer.card])])
             )
         if view.dead and whole:
-            items += [styler("terminal.colours.dead"), *self.cards(styler, view.dead)]
+            items += [styler("four-colours.terminal.dead"), *self.cards(styler, view.dead)]
         elif view.dead:
             latest = (_group(styler, [card]) for card in view.dead[-_LATEST_DEAD:])
             earlier = "…" * (len(view.dead) > _LATEST_DEAD)
-            items.append(join([styler("terminal.colours.dead"), earlier, *latest]))
+            items.append(join([styler("four-colours.terminal.dead"), earlier, *latest]))
         yield Flow.of(items, gap=3)
 
     def situation(self, view: FourColoursView) -> Event | None:
@@ -123,20 +125,23 @@ class FourColoursText(TextRenderer[FourColoursView]):
 
     def hand(self, styler: Styler, view: FourColoursView) -> Iterator[RenderableType]:
         split = view.sorted_hand()
-        title = styler("terminal.colours.hand", hu=split.hu)
+        title = styler("four-colours.terminal.hand", hu=split.hu)
         waits = view.waits()
         yield Flow.of([title, *(_waits(styler, waits) if waits else ())], gap=2)
         blocks = [
-            _block(styler, meld.cards, styler("terminal.colours.meld-hu", QUIET, hu=meld.hu))
+            _block(styler, meld.cards, styler("four-colours.terminal.meld-hu", QUIET, hu=meld.hu))
             for meld in split.melds
         ]
         if split.loose:
-            blocks.append(_block(styler, split.loose, styler("terminal.colours.loose", QUIET)))
+            blocks.append(_block(styler, split.loose, styler("four-colours.terminal.loose", QUIET)))
         yield Flow(blocks, gap=3)
 
     def ending(self, styler: Styler, view: FourColoursView) -> Iterator[RenderableType]:
         if view.ending and (hand := view.ending.hand):
             table = meld_table(styler, hand.melds)
-            total = styler("terminal.colours.hu", "bold", hu=hand.hu)
-            table.add_row("", styler("terminal.colours.total", "bold"), total)
+            total = styler("four-colours.terminal.hu", "bold", hu=hand.hu)
+            table.add_row("", styler("four-colours.terminal.total", "bold"), total)
             yield table
+
+
+RENDERER = FourColoursText

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from paizhuo.widgets.scenes.board.state import LOG_LINES, BoardState, Line
-from paizhuo.widgets.scenes.looks import LOOKS
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, h
 from paizhuo.widgets.scenes.pieces import back, notice, say
 from paizhuo.widgets.text.words import Words
@@ -20,7 +20,7 @@ def draw_table(state: BoardState, language: str, prompt: Child = None, clock: Ch
     if state.view is None:
         inside = [prompt or back(state.game.name, "deep"), notice(words, state.notice)]
         return h("div", "felt bare", inside, data_key="bare")
-    table: Node = LOOKS[state.game.name].renderer(state, state.view, words).draw(prompt, clock)
+    table: Node = look_of(state.game.name).renderer(state, state.view, words).draw(prompt, clock)
     return table
 
 

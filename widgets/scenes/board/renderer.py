@@ -1,4 +1,4 @@
-"""The layout that both games share: seats around a centre, then the prompt and the hand."""
+"""The layout that all games share: seats around a centre, then the prompt and the hand."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from typing import Any, Generic
 from paizhuo.engine import Event, Outcome
 from paizhuo.engine.view import V
 from paizhuo.widgets.scenes.board.state import BoardState, Held
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import (
     back,
@@ -40,6 +41,7 @@ class GameRenderer(ABC, Generic[V]):
         self.view = view
         self.words = words
         self.moves = state.moves
+        self.game = state.game.name
 
     # What a game defines.
 
@@ -91,7 +93,7 @@ class GameRenderer(ABC, Generic[V]):
 
     def draw(self, prompt: Child = None, clock: Child = None) -> Node:
         """`prompt` takes the place of the game's own."""
-        game = self.state.game.name
+        game = look_of(self.game).game
         if self.view.outcome:
             result = h("section", "panel result", self.result(self.view.outcome), tabindex=0)
             after = h("div", "prompt", notice(self.words, self.state.notice), prompt, clock)
@@ -124,7 +126,7 @@ class GameRenderer(ABC, Generic[V]):
         turn, dealer = self.turn()
         badge = self.state.badges[seat] if seat < len(self.state.badges) else None
         held = view.hands[seat]
-        seen = in_order(filter(None, held)) if seat != view.seat else []
+        seen = in_order(filter(None, held), self.game) if seat != view.seat else []
         cry = self.cry(seat)
         note = words.tell(badge.note) if badge and badge.note else ""
         count = words("board.cards", count=len(held))
@@ -144,8 +146,8 @@ class GameRenderer(ABC, Generic[V]):
             h(
                 "div",
                 "facts",
-                h("span", f"count {flags(last=len(held) == 1)}", back(self.state.game.name), count),
-                bool(seen) and minis(words, seen, "tight"),
+                h("span", f"count {flags(last=len(held) == 1)}", back(self.game), count),
+                bool(seen) and minis(words, seen, "tight", self.game),
                 h("span", "note", note, title=note) if note else None,
             ),
             self.laid(seat),
@@ -196,12 +198,12 @@ class GameRenderer(ABC, Generic[V]):
         self, held: Held, action: Callable[[], object] | None, mark: str = "", **attributes: object
     ) -> Node:
         """A card of the hand, which can be pressed if it has an action."""
-        label = card_name(self.words, held.face)
+        label = card_name(self.words, held.face, self.game)
         return button(
             held.control,
             action or (lambda: None),
             f"slot {flags(dim=self.moves and not action and not self.calling())}",
-            card(self.words, held.face),
+            card(self.words, held.face, game=self.game),
             mark and h("span", "mark", mark),
             aria_label=self.words("board.marked", what=label, mark=mark) if mark else label,
             aria_pressed=held in self.state.picked,
@@ -224,5 +226,5 @@ class GameRenderer(ABC, Generic[V]):
         return self.pile(self.words(f"board.{way}"), h("span", f"way {way}", data_key=way), "way")
 
     def stock(self, count: int) -> Node:
-        top = back(self.state.game.name, "deep" if count else "spent")
+        top = back(self.game, "deep" if count else "spent")
         return self.pile(self.words("board.stock", count=count), top, "stock")

@@ -7,10 +7,11 @@ from paizhuo.engine import Problem
 from paizhuo.p2p.mesh.code import read_code
 from paizhuo.p2p.net import discovery
 from paizhuo.p2p.table import Table
+from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.scenes.form import Form
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
-from paizhuo.widgets.scenes.room.screen import Screen, game_title
+from paizhuo.widgets.scenes.room.screen import Screen
 from paizhuo.widgets.scenes.room.setup import name_field, typed_name
 
 if TYPE_CHECKING:

@@ -11,12 +11,13 @@ from paizhuo.engine import Event, Problem
 from paizhuo.p2p.storage.saved import Saved, Unopenable, set_aside
 from paizhuo.p2p.storage.unfinished import Classroom, unfinished
 from paizhuo.p2p.table import Table
+from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.looks import LOOKS
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import card
 from paizhuo.widgets.scenes.room.joining import JoinScreen
 from paizhuo.widgets.scenes.room.records import RecordsScreen
-from paizhuo.widgets.scenes.room.screen import Screen, game_title, section
+from paizhuo.widgets.scenes.room.screen import Screen, section
 from paizhuo.widgets.scenes.room.setup import SetupScreen
 
 if TYPE_CHECKING:

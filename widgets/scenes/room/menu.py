@@ -2,16 +2,17 @@
 
 from typing import TYPE_CHECKING
 
+from paizhuo.engine.games import GAMES
 from paizhuo.widgets.presenter.offers import exit_offers, match_offers
 from paizhuo.widgets.presenter.questions import terms_in_force
+from paizhuo.widgets.presenter.titles import game_title
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, flags, h
 from paizhuo.widgets.scenes.pieces import say
 from paizhuo.widgets.scenes.room.waiting import invitation, terms_sheet
 
 if TYPE_CHECKING:
     from paizhuo.widgets.scenes.room.table import TableScreen
-
-_POINTS = 6
 
 
 def menu(live: "TableScreen") -> tuple[str, Child]:
@@ -35,9 +36,9 @@ def menu(live: "TableScreen") -> tuple[str, Child]:
 
 def how_to_play(live: "TableScreen") -> tuple[str, Child]:
     words, game = live.words, live.table.game.name
-    points = [h("li", "", words(f"room.how.{game}.{n}")) for n in range(1, _POINTS + 1)]
-    return words(f"{game}.title"), [
+    points = [h("li", "", words(key)) for key in look_of(game).rules]
+    return game_title(words, game), [
         h("ol", "points", points),
         bool(live.status.seats) and h("p", "quiet", words("room.how.keys")),
-        h("p", "quiet", words("room.how.more")),
+        game in GAMES and h("p", "quiet", words("room.how.more")),
     ]

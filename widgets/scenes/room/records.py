@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.storage.home import home
+from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.markup import Child, control, h
 from paizhuo.widgets.scenes.room.replay import Recording, start_replay
-from paizhuo.widgets.scenes.room.screen import Screen, game_title, section
+from paizhuo.widgets.scenes.room.screen import Screen, section
 from paizhuo.widgets.text.words import Words
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ LISTED = 30
 
 def _title(words: Words, path: Path) -> str:
     """A record's name starts with its game, unless someone has renamed it."""
-    return game_title(words, next(filter(path.stem.startswith, GAMES), path.stem))
+    names = [name for name in KNOWN_GAMES if path.stem.startswith(f"{name}-")]
+    return game_title(words, max(names, key=len, default=path.stem))
 
 
 def _saved() -> Iterator[tuple[float, Path]]:

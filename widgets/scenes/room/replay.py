@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p.core.charter import game_of
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.storage.record import verify
 from paizhuo.widgets.presenter.account import verdict
 from paizhuo.widgets.presenter.names import result_names, result_of
@@ -58,7 +58,7 @@ class ReplayScreen(Screen):
         self._open = False
         if self._hands:
             assert self._report.terms
-            self._stepper = Stepper(game_of(self._report.terms, GAMES))
+            self._stepper = Stepper(game_of(self._report.terms, KNOWN_GAMES))
             self._retell()
 
     def title(self) -> str:

@@ -10,7 +10,7 @@ from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.engine.history import History
 from paizhuo.widgets.scenes.board.layout import layout
 from paizhuo.widgets.scenes.board.state import BoardState
-from paizhuo.widgets.scenes.looks import LOOKS
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, h
 from paizhuo.widgets.scenes.pieces import minis, say
 from paizhuo.widgets.scenes.room.screen import Screen
@@ -68,7 +68,7 @@ class ReviewScreen(Screen):
         words, view = self.words, mistake.view
         state = BoardState(self.game, names=self.names)
         state.show(view)
-        drawing = LOOKS[self.game.name].renderer(state, view, words)
+        drawing = look_of(self.game.name).renderer(state, view, words)
 
         def option(key: str, advice: Advice[Any]) -> Node:
             move = h("strong", "", say(words, Event(key, {"move": drawing.label(advice.move)})))
@@ -81,7 +81,7 @@ class ReviewScreen(Screen):
             "panel stack",
             h("div", "row spaced", cost, self.button(f"retry:{number}", retry, "primary")),
             h("p", "quiet", say(words, drawing.question() or "")),
-            minis(words, view.cards),
+            minis(words, view.cards, game=self.game.name),
             option("room.review.played", mistake.played),
             h(
                 "details",

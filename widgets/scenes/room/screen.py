@@ -6,9 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from paizhuo.engine import Problem
-from paizhuo.engine.games import GAMES
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
-from paizhuo.widgets.text.words import Words, printable
+from paizhuo.widgets.text.words import Words
 
 if TYPE_CHECKING:
     from paizhuo.widgets.scenes.room.room import Room
@@ -50,11 +49,6 @@ class Screen(ABC):
             return self.words(f"room.do.{name}"), [about, self.button("confirm", action, "danger")]
 
         return partial(self.room.ask, dialog)
-
-
-def game_title(words: Words, game: str) -> str:
-    """A table on the LAN may be playing a game that this release does not know."""
-    return words(f"{game}.title") if game in GAMES else printable(game)
 
 
 def sheet(rows: Child, **attributes: object) -> Node:

@@ -8,10 +8,12 @@ from paizhuo.engine.game import AnyGame, HouseRule
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.table import Table
+from paizhuo.widgets.presenter.titles import choice_title, rule_title
 from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.scenes.form import Form
-from paizhuo.widgets.scenes.looks import LOOKS
+from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import minis
 from paizhuo.widgets.scenes.room.screen import Screen
@@ -42,7 +44,13 @@ class SetupScreen(Screen):
     def __init__(self, room: "Room", lan: bool) -> None:
         super().__init__(room)
         self._lan = lan
-        self._game = GAMES["five-elements"]
+        self._games = []
+        for known in KNOWN_GAMES:
+            try:
+                self._games.append(KNOWN_GAMES[known])
+            except Problem as problem:  # One broken package does not keep the others off.
+                room.notice = problem
+        self._game = self._games[0]
         name = preferences.load().name
         self._form = Form(name=name, seats="4", bots="0", level="easy", hands="2", hints="no")
         paces = preferences.PACES
@@ -53,13 +61,15 @@ class SetupScreen(Screen):
 
     def _number(self, name: str, allowed: range) -> int:
         """A choice, brought within what the choices above it now allow."""
-        self._form.values[name] = str(min(int(self._form[name]), allowed[-1]))
+        self._form.values[name] = str(min(allowed, key=lambda n: abs(n - int(self._form[name]))))
         return int(self._form[name])
 
     def draw(self) -> Child:
         words, form, game = self.words, self._form, self._game
         seats = self._number("seats", game.seats)
         self._number("bots", range(seats))
+        if form["level"] not in game.bots:
+            form.values["level"] = next(iter(game.bots))
         timers = {str(n): words("room.seconds", count=n) for n in TIMERS}
         paces = {pace: words(f"room.pace.{pace}") for pace in preferences.PACES}
         hints = {"no": words("room.hints.no"), "yes": words("room.hints.yes")}
@@ -82,32 +92,35 @@ class SetupScreen(Screen):
         return h(
             "form",
             "column wide panel",
-            h("div", "games", map(self._game_button, GAMES.values())),
+            h("div", "games", map(self._game_button, self._games)),
             h("div", "fields", fields),
-            h("h2", "heading", words("room.house-rules")),
+            bool(game.house_rules) and h("h2", "heading", words("room.house-rules")),
             h("div", "fields rules", map(self._rule, game.house_rules)),
             self.button("open" if self._lan else "deal", self._open, "primary big", type="submit"),
         )
 
     def _game_button(self, game: AnyGame) -> Node:
+        samples = look_of(game.name).samples or list(dict.fromkeys(game.deck))[:5]
         return button(
             f"game:{game.name}",
             partial(setattr, self, "_game", game),
             "game",
-            minis(self.words, LOOKS[game.name].samples, aria_hidden=True),
-            h("strong", "", self.words(f"{game.name}.title")),
-            h("span", "quiet", self.words(f"room.game.{game.name}")),
+            minis(self.words, samples, game=game.name, aria_hidden=True),
+            h("strong", "", self.words(game.title)),
+            game.name in GAMES and h("span", "quiet", self.words(f"{game.name}.about")),
             aria_pressed=game is self._game,
         )
 
     def _rule(self, rule: HouseRule) -> Node:
-        key, field = f"{self._game.name}.house.{rule.name}", f"rule:{rule.name}"
+        words, game = self.words, self._game
+        label, field = rule_title(words, game, rule), f"rule:{rule.name}"
         if isinstance(rule.choices, range):
             usual = rule.default if isinstance(rule.default, str) else self.words("room.automatic")
-            return self._form.text(field, self.words(key), inputmode="numeric", placeholder=usual)
-        self._form.values.setdefault(field, self._game.settings()[rule.name])
-        choices = {choice: self.words(f"{key}.{choice}") for choice in rule.choices}
-        return self._form.select(field, self.words(key), choices)
+            return self._form.text(field, label, inputmode="numeric", placeholder=usual)
+        if self._form[field] not in rule.choices:  # It is new, or another game's of the same name.
+            self._form.values[field] = game.settings()[rule.name]
+        choices = {choice: choice_title(words, game, rule, choice) for choice in rule.choices}
+        return self._form.select(field, label, choices)
 
     def _open(self) -> None:
         form, game, lan = self._form, self._game, self._lan

@@ -20,6 +20,7 @@ from paizhuo.widgets.presenter.questions import (
     question_of,
     reviewable,
 )
+from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.board.layout import layout
 from paizhuo.widgets.scenes.board.renderer import keyed
 from paizhuo.widgets.scenes.board.state import LOG_LINES, Badge, BoardState
@@ -153,7 +154,7 @@ class TableScreen(Screen):
         terms, hand = self.status.terms, self.status.hand
         if terms is None:
             return ""
-        game = self.words(f"{terms.game}.title")
+        game = game_title(self.words, terms.game)
         return self.words("room.title", game=game, hand=hand, hands=terms.hands) if hand else game
 
     def tools(self) -> Child:

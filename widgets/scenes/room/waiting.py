@@ -3,11 +3,12 @@
 from functools import partial
 
 from paizhuo.engine import Event
-from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Terms, game_of
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import Player, Status
 from paizhuo.p2p.table import Table
+from paizhuo.widgets.presenter.titles import choice_title, game_title, rule_title
 from paizhuo.widgets.scenes.form import Form
 from paizhuo.widgets.scenes.markup import Child, Node, h
 from paizhuo.widgets.scenes.pieces import name
@@ -20,24 +21,26 @@ def bot_note(player: Player, game: str) -> Event | None:
     """What kind of bot a player is, and who runs it."""
     if player.bot is None:
         return None
-    level = Event(f"engine.bot.{player.bot}") if player.bot in GAMES[game].bots else player.bot
+    level = (
+        Event(f"engine.bot.{player.bot}") if player.bot in KNOWN_GAMES[game].bots else player.bot
+    )
     return Event("room.bot", {"level": level, "seat": player.runner})
 
 
 def terms_sheet(words: Words, terms: Terms) -> Node:
     timer = words("room.seconds", count=terms.timer) if terms.timer else words("room.no-timer")
     rows = [
-        (words("room.field.game"), words(f"{terms.game}.title")),
+        (words("room.field.game"), game_title(words, terms.game)),
         (words("room.field.seats"), str(terms.seats)),
         (words("room.field.hands"), str(terms.hands)),
         (words("room.field.timer"), timer),
         (words("room.field.hints"), words("room.hints.yes" if terms.hints else "room.hints.no")),
     ]
-    for rule in game_of(terms, GAMES).house_rules:
-        key, value = f"{terms.game}.house.{rule.name}", terms.rules[rule.name]
-        rows.append(
-            (words(key), words(f"{key}.{value}") if isinstance(rule.choices, tuple) else value)
-        )
+    game = game_of(terms, KNOWN_GAMES)
+    rows += [
+        (rule_title(words, game, rule), choice_title(words, game, rule, terms.rules[rule.name]))
+        for rule in game.house_rules
+    ]
     return sheet(
         h("tr", "", h("th", "quiet", label, scope="row"), h("td", "", value))
         for label, value in rows

@@ -6,9 +6,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
+import click
+
 from paizhuo.engine import Problem
-from paizhuo.widgets.terminal.cli import usage
-from paizhuo.widgets.terminal.cli.commands import app
+from paizhuo.widgets.terminal.cli.commands import program
 from paizhuo.widgets.terminal.cli.process import (
     CLOSED_PIPE,
     Output,
@@ -23,14 +24,17 @@ __all__ = ["main"]
 def main(args: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
     use_utf8()
-    shared, rest = usage.split_shared(sys.argv[1:] if args is None else args)
-    out = Output(sys.stdout, as_json="--json" in shared)
+    line = list(sys.argv[1:] if args is None else args)
+    out = Output(sys.stdout, as_json="--json" in line)  # Usage errors are JSON too.
     try:
         # Whatever else prints, such as a user's bot, must not get among the JSON.
         with signals_raise(), redirect_stdout(sys.stderr if out.as_json else sys.stdout):
             try:
-                usage.apply_shared(shared)
-                code = usage.run(app, rest, out)
+                # Click's own `main` would exit with 1 on Ctrl-C and on a closed pipe.
+                with program.make_context("paizhuo", line, obj=out) as context:
+                    code: int = program.invoke(context)
+            except click.exceptions.Exit as end:
+                code = end.exit_code
             except Problem as problem:
                 out.fail(problem)
                 code = 2

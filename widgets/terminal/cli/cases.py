@@ -1,18 +1,15 @@
 """`score` and `answers`: one case from the command line, or one a line from standard input."""
 
-import io
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
-from paizhuo.engine import NotationError, Problem
+from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.widgets.terminal.cli.process import Output
-
-LONGEST_LINE = 10_000
-"""Characters in one case. A whole deck takes under 1,000."""
+from paizhuo.widgets.terminal.stdin import stdin_lines
 
 
-def score(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> int:
+def score(out: Output, typed: str, rules: Mapping[str, str]) -> int:
     from paizhuo.engine import four_colours
 
     def count(text: str) -> None:
@@ -32,10 +29,10 @@ def score(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> int
             out.show(meld_table(out.styler, found.melds, found.loose), verdict)
 
     four_colours.GAME.settings(rules)
-    return _each_case(out, words, count)
+    return _each_case(out, typed, count)
 
 
-def answers(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> int:
+def answers(out: Output, typed: str, rules: Mapping[str, str]) -> int:
     from paizhuo.engine import five_elements
 
     def answer(text: str) -> None:
@@ -49,36 +46,24 @@ def answers(out: Output, words: list[str] | None, rules: Mapping[str, str]) -> i
             out.show(*answer_list(out.styler, found))
 
     five_elements.GAME.settings(rules)
-    return _each_case(out, words, answer)
+    return _each_case(out, typed, answer)
 
 
-def _lines() -> Iterator[str]:
-    """Standard input's lines. Of one that is too long, only enough to show that it is."""
-    while sys.stdin and (line := sys.stdin.readline(LONGEST_LINE + 1)):
-        yield line.removesuffix("\n")
-        while line and not line.endswith("\n") and len(line) > LONGEST_LINE:
-            line = sys.stdin.readline(LONGEST_LINE + 1)
-
-
-def _each_case(out: Output, words: list[str] | None, handle: Callable[[str], None]) -> int:
-    if words and words != ["-"]:
-        handle(" ".join(words))
+def _each_case(out: Output, typed: str, handle: Callable[[str], None]) -> int:
+    if typed not in ("", "-"):
+        handle(typed)
         return 0
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
     if sys.stdin and sys.stdin.isatty():
         out.note("cli.cases.type")
     code = 0
-    for number, line in enumerate(_lines(), 1):
-        if len(line) <= LONGEST_LINE and not tidy(line):
+    for number, line in enumerate(stdin_lines(), 1):
+        if isinstance(line, str) and not tidy(line):
             continue
         try:
-            if "\ufffd" in line or "\0" in line:
-                raise NotationError("cli.cases.encoding")
-            if len(line) > LONGEST_LINE:
-                raise NotationError("files.long-line", most=LONGEST_LINE)
+            if isinstance(line, Problem):
+                raise line
             handle(line.strip())
-        except NotationError as problem:
+        except Problem as problem:
             code = 2
             if out.as_json:
                 out.emit(**out.error_fields(problem), line=number)

@@ -2,14 +2,14 @@
 
 import sys
 
-from paizhuo.engine.games import find_game
 from paizhuo.lessons.cheats import CHEATS, LEAVERS
 from paizhuo.p2p.dishonest import CheatingTable
+from paizhuo.p2p.plugins import load_game
 from paizhuo.widgets.terminal.bots import load_bot
 
 
 def main(kind: str, game: str, code: str, at: str, name: str, bot: str) -> None:
-    auto = load_bot(bot, find_game(game))
+    auto = load_bot(bot, load_game(game))
     cheat = {**CHEATS, **LEAVERS}[kind]()
     with CheatingTable.join(code, name=name, at=at, cheat=cheat, auto=auto, lan=False):
         # It may never see the match end, so it stays until the demonstration closes this pipe.

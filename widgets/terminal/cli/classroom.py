@@ -13,16 +13,17 @@ from rich.console import Group
 from rich.live import Live
 
 from paizhuo.engine import Problem
-from paizhuo.engine.games import find_game
 from paizhuo.p2p import Table
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.net import descriptors
 from paizhuo.p2p.net.addresses import listen_address, local_hosts
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.storage.saved import Unopenable
 from paizhuo.p2p.storage.unfinished import Classroom
 from paizhuo.widgets.games.console.styler import BAD
 from paizhuo.widgets.terminal.classroom import ClassBoard, Watch, summary
 from paizhuo.widgets.terminal.cli.lines import opening_fields, result_fields
+from paizhuo.widgets.terminal.cli.options import seat_count
 from paizhuo.widgets.terminal.cli.process import Output
 
 _REFRESH = 0.5
@@ -31,17 +32,17 @@ _DESCRIPTORS = 8
 port, four for mDNS, and one for a pupil who calls again."""
 
 
-def run(out: Output, game_name: str, count: int, port: int, **terms: Any) -> int:
-    game = find_game(game_name)
+def run(out: Output, game: str, count: int, port: int, **terms: Any) -> int:
+    loaded = load_game(game)
     if port + count > 65536:
         raise Problem("cli.classroom.ports", port=port, count=count)
-    game.check_seats(terms["seats"])
+    terms["seats"] = seat_count(loaded, terms["seats"])
     _make_room(count, terms["seats"])
     tables = {}
     with ExitStack() as undo:  # Nobody has seen a code yet, so half a class is not worth keeping.
         for number in range(1, count + 1):
             own = port and port + number - 1
-            tables[number] = Table.host(game, name=None, port=own, classroom=number, **terms)
+            tables[number] = Table.host(loaded, name=None, port=own, classroom=number, **terms)
             undo.callback(tables[number].leave)
         undo.pop_all()
     return _relay(out, tables)

@@ -1,238 +1,265 @@
 """Every command's parameters. Each imports what it needs when it runs, so that all start fast."""
 
+import os
 from contextlib import redirect_stdout
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-import typer
-from typer import Context
+import click
 
+from paizhuo.engine import Problem
+from paizhuo.engine.game import tidy
 from paizhuo.p2p import limits
 from paizhuo.widgets.terminal.cli import options as o
-from paizhuo.widgets.terminal.cli.options import typed_path
-from paizhuo.widgets.terminal.cli.usage import BARE
+from paizhuo.widgets.terminal.cli.process import Output
+from paizhuo.widgets.terminal.cli.usage import BARE, Program
 
-# Help comes from the catalogues: see `usage`.
-app = typer.Typer(add_completion=False)
+# The language and the address go into the environment, where child processes and kernels find them.
 
 
-@app.command(BARE)
-def open_in_browser(no_browser: o.NoBrowser = False) -> int:
+def _use_language(language: str) -> None:
+    if tidy(language).replace("_", "-").partition("-")[0] not in ("en", "zh"):
+        raise Problem("cli.usage.language", value=language)
+    os.environ["PAIZHUO_LANG"] = tidy(language)
+
+
+def _use_address(address: str) -> None:
+    from paizhuo.p2p.net.addresses import listen_address
+
+    if not address:
+        raise Problem("cli.usage.needs-value", name="--listen")
+    os.environ["PAIZHUO_LISTEN"] = listen_address(address)
+
+
+@click.group(
+    cls=Program,
+    invoke_without_command=True,
+    add_help_option=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+@o.flag("--json")
+@click.option("--lang", metavar="LANGUAGE", is_eager=True, callback=o.reading(_use_language))
+@click.option("--listen", metavar="ADDRESS", callback=o.reading(_use_address))
+@o.flag("--version")
+@click.pass_context
+def program(context: click.Context, /, **shared: Any) -> int | None:
+    out: Output = context.obj
+    if shared["version"]:
+        from importlib.metadata import version
+
+        if out.as_json:
+            out.emit(version=version("paizhuo"))
+        else:
+            out.write(f"paizhuo {version('paizhuo')}")
+        context.exit()
+    return None if context.invoked_subcommand else context.invoke(open_in_browser)
+
+
+@program.command(BARE)
+@o.no_browser
+@o.own_game()
+def open_in_browser(no_browser: bool) -> int:
     from paizhuo.widgets.web.launch import open_table
 
     return open_table(browser=not no_browser)
 
 
-@app.command()
-def learn(
-    folder: Annotated[str | None, o.argument("DIR", "folder")] = None,
-    no_browser: o.NoBrowser = False,
-    copy_only: Annotated[bool, o.flag("copy-only")] = False,
-) -> int:
+@program.command()
+@click.argument("folder", metavar="DIR", required=False, callback=o.path)
+@o.no_browser
+@o.flag("--copy-only")
+def learn(folder: Path | None, no_browser: bool, copy_only: bool) -> int:
     from paizhuo.widgets.jupyter.learn import learn
 
-    return learn(
-        folder=typed_path(folder) if folder else None, browser=not no_browser, copy_only=copy_only
-    )
+    return learn(folder=folder, browser=not no_browser, copy_only=copy_only)
 
 
-@app.command()
-def play(
-    context: Context,
-    game: o.Game,
-    seats: Annotated[int | None, o.number("seats", about="play-seats")] = None,
-    hands: o.Hands = 2,
-    bot: o.Bots = None,
-    rule: o.Rules = None,
-    timer: o.Timer = None,
-    name: o.Name = None,
-    auto: o.Auto = False,
-    hints: Annotated[bool, typer.Option("--hints", hidden=True)] = True,
-) -> int:
+@program.command()
+@o.game
+@o.number("--seats", help="play-seats")
+@o.hands
+@o.bots("bot")
+@o.rules
+@o.timer
+@o.name
+@o.auto
+@click.pass_obj
+def play(out: Output, /, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli import tables
 
-    bots = bot or []
-    seats = (len(bots) + (not auto) if len(bots) > 1 else 4) if seats is None else seats
-    terms = {"seats": seats, "hands": hands, "rules": o.house_rules(rule), "timer": timer}
-    options = {"hints": hints, "lan": False, "accept": False}
-    return tables.host(context.obj, game, name, seats - 1, bots, auto, **terms, **options)
+    return tables.play(out, **given)
 
 
-@app.command()
-def host(
-    context: Context,
-    game: o.Game,
-    seats: o.Seats = 4,
-    bots: Annotated[int | None, o.number("bots")] = None,
-    bot: o.Bots = None,
-    hands: o.Hands = 2,
-    rule: o.Rules = None,
-    timer: o.Timer = None,
-    hints: o.Hints = False,
-    port: o.Port = 0,
-    name: o.Name = None,
-    auto: o.Auto = False,
-    patience: o.Patience = None,
-    no_lan: o.NoLan = False,
-) -> int:
+@program.command()
+@o.game
+@o.seats
+@o.number("--bots")
+@o.bots("bot")
+@o.hands
+@o.rules
+@o.timer
+@o.hints
+@o.port
+@o.name
+@o.auto
+@o.patience
+@o.no_lan
+@click.pass_obj
+def host(out: Output, /, no_lan: bool, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli import tables
 
-    terms = {"seats": seats, "hands": hands, "rules": o.house_rules(rule), "timer": timer}
-    options = {"hints": hints, "port": port, "patience": patience, "lan": not no_lan}
-    return tables.host(context.obj, game, name, bots, bot or [], auto, **terms, **options)
+    return tables.host(out, lan=not no_lan, **given)
 
 
-@app.command()
-def join(
-    context: Context,
-    code: Annotated[list[str], o.argument("CODE", "code")],
-    at: o.At = None,
-    watch: Annotated[bool, o.flag("watch")] = False,
-    name: o.Name = None,
-    auto: o.Auto = False,
-    bot: o.AutoBot = None,
-    port: o.Port = 0,
-    no_accept: o.NoAccept = False,
-    patience: o.Patience = None,
-    no_lan: o.NoLan = False,
-) -> int:
+@program.command()
+@click.argument("code", metavar="CODE", nargs=-1, required=True, callback=o.phrase)
+@o.at
+@o.flag("--watch")
+@o.own_game(expose_value=True)
+@o.name
+@o.auto
+@o.auto_bot
+@o.port
+@o.no_accept
+@o.patience
+@o.no_lan
+@click.pass_obj
+def join(out: Output, /, no_accept: bool, no_lan: bool, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli import tables
 
-    options = {"port": port, "accept": not no_accept, "patience": patience, "lan": not no_lan}
-    player = bot or (tables.DEFAULT_BOT if auto else None)
-    return tables.join(context.obj, " ".join(code), name, player, at=at, watch=watch, **options)
+    return tables.join(out, accept=not no_accept, lan=not no_lan, **given)
 
 
-@app.command()
-def resume(
-    context: Context,
-    journal: Annotated[str | None, o.argument("JOURNAL", "journal")] = None,
-    name: Annotated[str | None, o.text("name", "NAME", "resume-name")] = None,
-    auto: o.Auto = False,
-    bot: o.AutoBot = None,
-    no_accept: o.NoAccept = False,
-    patience: o.Patience = None,
-) -> int:
+@program.command()
+@click.argument("journal", metavar="JOURNAL", required=False, callback=o.path)
+@click.option("--name", metavar="NAME", help="resume-name")
+@o.own_game(expose_value=True)
+@o.auto
+@o.auto_bot
+@o.no_accept
+@o.patience
+@click.pass_obj
+def resume(out: Output, /, no_accept: bool, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli import tables
 
-    player = bot or (tables.DEFAULT_BOT if auto else None)
-    options = {"patience": patience, **({"accept": False} if no_accept else {})}
-    return tables.resume(
-        context.obj, typed_path(journal) if journal else None, name, player, **options
-    )
+    if no_accept:  # Otherwise it is as the journal says.
+        given["accept"] = False
+    return tables.resume(out, **given)
 
 
-@app.command()
-def classroom(
-    context: Context,
-    game: o.Game,
-    tables: Annotated[int, o.number("tables", 1, 40)] = 4,
-    seats: o.Seats = 4,
-    hands: o.Hands = 2,
-    rule: o.Rules = None,
-    timer: o.Timer = None,
-    hints: o.Hints = False,
-    port: Annotated[int, o.number("port", 0, 65535, metavar="P", about="first-port")] = 0,
-) -> int:
+@program.command()
+@o.game
+@o.number("--tables", 1, 40, default=4)
+@o.seats
+@o.hands
+@o.rules
+@o.timer
+@o.hints
+@o.number("--port", 0, 65535, "P", default=0, help="first-port")
+@click.pass_obj
+def classroom(out: Output, /, tables: int, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli.classroom import run
 
-    terms = {"seats": seats, "hands": hands, "rules": o.house_rules(rule), "timer": timer}
-    return run(context.obj, game, tables, port, hints=hints, **terms)
+    return run(out, count=tables, **given)
 
 
-@app.command()
-def demo(
-    context: Context,
-    game: o.Game,
-    seats: o.Seats = 4,
-    hands: Annotated[int | None, o.number("hands", 1, limits.HANDS, about="demo-hands")] = None,
-    cheat: Annotated[str | None, o.text("cheat", "KIND")] = None,
-    record: Annotated[str | None, o.text("record", "FILE")] = None,
-    bot: Annotated[list[str] | None, o.text("bot", "BOT", "seat-bots")] = None,
-    rule: o.Rules = None,
-) -> int:
+@program.command()
+@o.game
+@o.seats
+@o.number("--hands", 1, limits.HANDS, help="demo-hands")
+@click.option("--cheat", metavar="KIND")
+@click.option("--record", metavar="FILE", callback=o.path)
+@o.bots("seat-bots")
+@o.rules
+@click.pass_obj
+def demo(out: Output, /, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli.demo import run
 
-    target = typed_path(record) if record else None
-    return run(context.obj, game, seats, hands, cheat, target, bot or [], o.house_rules(rule))
+    return run(out, **given)
 
 
-@app.command()
-def verify(
-    context: Context, file: o.Record, expect: Annotated[str | None, o.text("expect", "SEAL")] = None
-) -> int:
+@program.command()
+@o.record
+@click.option("--expect", metavar="SEAL")
+@o.own_game()
+@click.pass_obj
+def verify(out: Output, file: Path, expect: str | None) -> int:
     from paizhuo.widgets.terminal.cli import records
 
-    return records.verify(context.obj, typed_path(file), expect)
+    return records.verify(out, file, expect)
 
 
-@app.command()
-def replay(
-    context: Context,
-    file: o.Record,
-    seat: Annotated[int | None, o.number("seat")] = None,
-    hand: Annotated[int | None, o.number("hand", 1)] = None,
-    review: Annotated[bool, o.flag("review")] = False,
-) -> int:
+@program.command()
+@o.record
+@o.number("--seat")
+@o.number("--hand", 1)
+@o.flag("--review")
+@o.own_game()
+@click.pass_obj
+def replay(out: Output, file: Path, seat: int | None, hand: int | None, review: bool) -> int:
     from paizhuo.widgets.terminal.cli import records
 
-    return records.replay(context.obj, typed_path(file), seat, hand, review)
+    return records.replay(out, file, seat, hand, review)
 
 
-@app.command()
-def score(
-    context: Context,
-    hand: Annotated[list[str] | None, o.argument("HAND", "cards")] = None,
-    rule: o.Rules = None,
-) -> int:
+@program.command()
+@click.argument("cards", metavar="HAND", nargs=-1, callback=o.phrase)
+@o.rules
+@click.pass_obj
+def score(out: Output, cards: str, rules: dict[str, str]) -> int:
     from paizhuo.widgets.terminal.cli import cases
 
-    return cases.score(context.obj, hand, o.house_rules(rule))
+    return cases.score(out, cards, rules)
 
 
-@app.command()
-def answers(
-    context: Context,
-    case: Annotated[list[str] | None, o.argument('"PLAYS / HAND"', "case")] = None,
-    rule: o.Rules = None,
-) -> int:
+@program.command()
+@click.argument("case", metavar='"PLAYS / HAND"', nargs=-1, callback=o.phrase)
+@o.rules
+@click.pass_obj
+def answers(out: Output, case: str, rules: dict[str, str]) -> int:
     from paizhuo.widgets.terminal.cli import cases
 
-    return cases.answers(context.obj, case, o.house_rules(rule))
+    return cases.answers(out, case, rules)
 
 
-@app.command()
-def simulate(
-    context: Context,
-    game: o.Game,
-    hands: Annotated[int, o.number("hands", 1, 10**7, about="simulate-hands")] = 1000,
-    seed: Annotated[str, o.text("seed", "S")] = "0",
-    bot: Annotated[list[str] | None, o.text("bot", "BOT", "entrants")] = None,
-    rule: o.Rules = None,
-) -> int:
+@program.command()
+@o.game
+@o.number("--hands", 1, 10**7, default=1000, help="simulate-hands")
+@click.option("--seed", metavar="S", default="0")
+@o.bots("entrants")
+@o.rules
+@click.pass_obj
+def simulate(out: Output, /, **given: Any) -> int:
     from paizhuo.widgets.terminal.cli.simulate import run
 
-    return run(context.obj, game, bot or [], hands, seed, o.house_rules(rule))
+    return run(out, **given)
 
 
-@app.command()
-def report(
-    context: Context,
-    files: Annotated[list[str], o.argument("FILE...", "progress")],
-    output: Annotated[str | None, o.text("output", "FILE")] = None,
-) -> int:
+@program.command()
+@o.game
+@click.pass_obj
+def check(out: Output, game: str) -> int:
+    from paizhuo.widgets.terminal.cli.check import run
+
+    return run(out, game)
+
+
+@program.command()
+@click.argument("progress", metavar="FILE...", nargs=-1, required=True, callback=o.paths)
+@click.option("--output", metavar="FILE", callback=o.path)
+@click.pass_obj
+def report(out: Output, progress: list[Path], output: Path | None) -> int:
     from paizhuo.widgets.terminal.cli.report import report
 
-    paths, target = list(map(typed_path, files)), typed_path(output) if output else None
-    with redirect_stdout(context.obj.stream):
-        return report(files=paths, output=target, as_json=context.obj.as_json)
+    with redirect_stdout(out.stream):
+        return report(files=progress, output=output, as_json=out.as_json)
 
 
-@app.command()
-def doctor(
-    context: Context,
-    code: Annotated[list[str] | None, o.argument("CODE", "doctor-code")] = None,
-    at: o.At = None,
-) -> int:
+@program.command()
+@click.argument("doctor_code", metavar="CODE", nargs=-1, callback=o.phrase)
+@o.at
+@click.pass_obj
+def doctor(out: Output, doctor_code: str, at: str | None) -> int:
     from paizhuo.widgets.terminal.cli.doctor import run
 
-    return run(context.obj, " ".join(code) if code else None, at)
+    return run(out, doctor_code or None, at)

@@ -15,8 +15,8 @@ from typing import Any
 
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.game import AnyGame, tidy
-from paizhuo.engine.games import find_game
 from paizhuo.p2p import Table, verify
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.status import Status
 from paizhuo.p2p.storage import durable
 from paizhuo.p2p.storage.home import home
@@ -25,6 +25,7 @@ from paizhuo.widgets.games.console.styler import BAD, GOOD, WARN
 from paizhuo.widgets.terminal.bots import load_bot
 from paizhuo.widgets.terminal.cli.attending import ending, reporter_for
 from paizhuo.widgets.terminal.cli.lines import result_fields
+from paizhuo.widgets.terminal.cli.options import seat_count
 from paizhuo.widgets.terminal.cli.process import Output
 from paizhuo.widgets.terminal.cli.tables import spread
 from paizhuo.widgets.terminal.inbox import Inbox
@@ -75,34 +76,34 @@ class _Peer:
         return lines[-1]
 
     def _lines(self, stream: str) -> list[str]:
-        return (self._folder / stream).read_text("utf-8", "replace").splitlines()
+        return (self._folder / stream).read_text("utf-8").splitlines()
 
 
 def run(
     out: Output,
-    game_name: str,
-    seats: int,
+    game: str,
+    seats: int | None,
     hands: int | None,
     cheat: str | None,
     record: Path | None,
     specs: Sequence[str],
     rules: Mapping[str, str],
 ) -> int:
-    game = find_game(game_name)
+    loaded = load_game(game)
     if cheat is not None:
         from paizhuo.lessons.cheats import LEAVERS, kinds
 
-        cheat, offered = tidy(cheat).replace("_", "-"), [*kinds(game), *LEAVERS]
+        cheat, offered = tidy(cheat).replace("_", "-"), [*kinds(loaded), *LEAVERS]
         if cheat == "list":
             _list_kinds(out, offered)
             return 0
         if cheat not in offered:
             raise Problem("cli.demo.kind", kind=cheat, choices=offered)
-    game.check_seats(seats)
-    bots = spread(specs, seats)
+    seats = seat_count(loaded, seats)
+    bots = spread(loaded, specs, seats)
     for spec in specs:
-        load_bot(spec, game)
-    target = _destination(game, record)
+        load_bot(spec, loaded)
+    target = _destination(loaded, record)
     hands = max(hands or 0, _CHEAT_HANDS) if cheat else hands or _HANDS
     names = [out.words("cli.demo.name", letter=letter) for letter in string.ascii_uppercase[:seats]]
     planted = secrets.choice(names) if cheat else None
@@ -112,19 +113,20 @@ def run(
         scratch = tempfile.TemporaryDirectory(prefix="paizhuo-demo-", ignore_cleanup_errors=True)
         folder = Path(stack.enter_context(scratch))
         terms: dict[str, Any] = {"seats": seats, "hands": hands, "rules": rules}
-        table = Table.host(game, name=None, lan=False, home=folder, **terms)
+        table = Table.host(loaded, name=None, lan=False, home=folder, **terms)
         stack.callback(table.leave)
         code, at = str(table.status.code), table.status.addresses[0]
         peers = []
         for index, (name, bot) in enumerate(zip(names, bots, strict=True)):
             module = "paizhuo.widgets"
             args = ["join", code, "--at", at, "--name", name, "--bot", bot, "--no-lan", "--json"]
+            args += ["--game", game]
             if cheat == _UNPROVABLE:
                 args += ["--patience", "0"]
             if cheat and name == planted:
                 module, args = (
                     "paizhuo.widgets.terminal.cli.cheat",
-                    [cheat, game.name, code, at, name, bot],
+                    [cheat, game, code, at, name, bot],
                 )
             peers.append(_Peer(folder / str(index), name, module, args))
             stack.callback(peers[-1].end)

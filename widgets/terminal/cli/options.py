@@ -1,78 +1,116 @@
-"""The commands' parameters, and the reading of their values."""
+"""The parameters that several commands share, and the reading of their values."""
 
 import getpass
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeAlias
 
-import typer
+import click
 
 from paizhuo.engine import Problem
-from paizhuo.engine.game import tidy
+from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.p2p import limits
 from paizhuo.widgets.text.words import Words
+
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _LARGE = 10**9
 
 
-def argument(metavar: str, about: str) -> Any:
-    return typer.Argument(metavar=metavar, help=about)
+def reading(read: Callable[[Any], object]) -> Callable[..., object]:
+    """A callback for Click that passes a value, if one was given, through `read`."""
+    return lambda _context, _param, value: None if value is None else read(value)
 
 
-def flag(name: str) -> Any:
-    return typer.Option(f"--{name}", help=name)
-
-
-def text(name: str, metavar: str, about: str | None = None) -> Any:
-    return typer.Option(f"--{name}", metavar=metavar, help=about or name)
+def flag(name: str, **settings: Any) -> Decorator:
+    return click.option(name, is_flag=True, **settings)
 
 
 def number(
-    name: str, low: int = 0, high: int = _LARGE, *, metavar: str = "N", about: str | None = None
-) -> Any:
-    def read(value: object) -> int:
-        digits = tidy(str(value))
+    name: str, low: int = 0, high: int = _LARGE, metavar: str = "N", **settings: Any
+) -> Decorator:
+    """An option that takes a whole number, in full-width digits too."""
+
+    def read(value: str) -> int:
+        digits = tidy(value)
         if digits.isdecimal() and len(digits) < 30 and low <= int(digits) <= high:
             return int(digits)
         key = "cli.usage.number" if high == _LARGE else "cli.usage.range"
-        raise Problem(key, name=f"--{name}", value=value, low=low, high=high)
+        raise Problem(key, name=name, value=value, low=low, high=high)
 
-    return typer.Option(f"--{name}", metavar=metavar, help=about or name, callback=read)
-
-
-Game = Annotated[str, argument("GAME", "game")]
-Record = Annotated[str, argument("FILE", "file")]
-Seats = Annotated[int, number("seats")]
-Hands = Annotated[int, number("hands", 1, limits.HANDS)]
-Timer = Annotated[int | None, number("timer", 1, limits.TIMER, metavar="SECONDS")]
-Patience = Annotated[int | None, number("patience", metavar="SECONDS")]
-Port = Annotated[int, number("port", 0, 65535, metavar="P")]
-Rules = Annotated[list[str] | None, text("rule", "NAME=VALUE")]
-Name = Annotated[str | None, text("name", "NAME")]
-At = Annotated[str | None, text("at", "HOST:PORT")]
-Bots = Annotated[list[str] | None, text("bot", "BOT")]
-AutoBot = Annotated[str | None, text("bot", "BOT", "auto-bot")]
-Auto = Annotated[bool, flag("auto")]
-Hints = Annotated[bool, flag("hints")]
-NoAccept = Annotated[bool, flag("no-accept")]
-NoLan = Annotated[bool, flag("no-lan")]
-NoBrowser = Annotated[bool, flag("no-browser")]
+    return click.option(name, type=str, metavar=metavar, callback=reading(read), **settings)
 
 
-def typed_path(text: str) -> Path:
+def _path(text: str) -> Path:
     """Windows' shells leave `~` to the program. `Path.expanduser` raises on a name like `~a`."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
-def house_rules(settings: Sequence[str] | None) -> dict[str, str]:
+def _house_rules(settings: Sequence[str]) -> dict[str, str]:
     rules = {}
-    for setting in settings or ():
+    for setting in settings:
         name, equals, value = tidy(setting).partition("=")
         if not equals:
             raise Problem("cli.usage.rule", value=setting)
         rules[name] = value
     return rules
+
+
+def _load_game(spec: str) -> AnyGame:
+    from paizhuo.p2p.plugins import load_game
+
+    return load_game(spec)
+
+
+def own_game(*, expose_value: bool = False) -> Decorator:
+    """Loading a game makes it known by its name, which is all that a record or a table gives."""
+    load = reading(_load_game)
+    return click.option(
+        "--game", metavar="GAME", help="own-game", callback=load, expose_value=expose_value
+    )
+
+
+def bots(about: str) -> Decorator:
+    return click.option("--bot", "specs", metavar="BOT", multiple=True, help=about)
+
+
+path = reading(lambda text: _path(text) if text else None)
+paths = reading(lambda texts: [*map(_path, texts)])
+phrase = reading(" ".join)
+"""Words that the shell has split, such as those of a table's code, as one text."""
+
+game = click.argument("game", metavar="GAME")
+record = click.argument("file", metavar="FILE", callback=reading(_path))
+rules = click.option(
+    "--rule",
+    "rules",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="rule",
+    callback=reading(_house_rules),
+)
+seats = number("--seats")
+hands = number("--hands", 1, limits.HANDS, default=2)
+timer = number("--timer", 1, limits.TIMER, "SECONDS")
+patience = number("--patience", metavar="SECONDS")
+port = number("--port", 0, 65535, "P", default=0)
+name = click.option("--name", metavar="NAME")
+at = click.option("--at", metavar="HOST:PORT")
+auto_bot = click.option("--bot", "spec", metavar="BOT", help="auto-bot")
+auto = flag("--auto")
+hints = flag("--hints")
+no_accept = flag("--no-accept")
+no_lan = flag("--no-lan")
+no_browser = flag("--no-browser")
+
+
+def seat_count(game: AnyGame, seats: int | None) -> int:
+    """The number given, checked, or else the nearest to four that the game allows."""
+    if seats is None:
+        return min(game.seats, key=lambda count: abs(count - 4))
+    game.check_seats(seats)
+    return seats
 
 
 def player_name(name: str | None, words: Words) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from paizhuo.engine import Problem, View, coach
 from paizhuo.engine.game import AnyGame
-from paizhuo.engine.games import GAMES
 from paizhuo.engine.history import History
 from paizhuo.p2p.core.charter import game_of
+from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import HandResult
 from paizhuo.p2p.storage import record
 from paizhuo.widgets.games.console.layout import Flow, heading
@@ -33,7 +33,7 @@ def verify(out: Output, path: Path, expect: str | None = None) -> int:
 
 def _show_terms(out: Output, report: record.Report) -> None:
     assert report.terms
-    game = game_of(report.terms, GAMES)
+    game = game_of(report.terms, KNOWN_GAMES)
     out.show(
         reports.game_title(out.styler, game.name),
         *reports.terms_text(out.styler, game, report.terms),
@@ -75,7 +75,9 @@ def replay(out: Output, path: Path, seat: int | None, only: int | None, review: 
                 continue
             result = result_of(report, number) if history.revealed else None
             notes = hand_notes(report, result) if result else []
-            teller = _Teller(out, game_of(report.terms, GAMES), number, names, result, notes)
+            teller = _HandReplay(
+                out, game_of(report.terms, KNOWN_GAMES), number, names, result, notes
+            )
             if seat is None:
                 teller.tell(history, None, open=True)
             else:
@@ -89,7 +91,7 @@ def replay(out: Output, path: Path, seat: int | None, only: int | None, review: 
     return 1 if report.problem else 0
 
 
-class _Teller:
+class _HandReplay:
     """One hand of a replay."""
 
     def __init__(

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
 
 from msgspec import structs
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
@@ -15,29 +17,48 @@ from rich.table import Table
 
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
-from paizhuo.engine.games import find_game
 from paizhuo.engine.tournament import BotResult, DealResult, Tournament
+from paizhuo.p2p.plugins import load_game
 from paizhuo.widgets.games.console.styler import QUIET, plain_console
 from paizhuo.widgets.terminal.bots import load_bot
+from paizhuo.widgets.terminal.cli.options import seat_count
 from paizhuo.widgets.terminal.cli.process import Output
 from paizhuo.widgets.text.words import printable
 
 
+class _Request(NamedTuple):
+    """A tournament as it was typed. Each worker loads the game and the bots for itself."""
+
+    game: str
+    specs: tuple[str, ...]
+    hands: int
+    seed: str
+    rules: tuple[tuple[str, str], ...]
+
+    def tournament(self) -> Tournament:
+        game = load_game(self.game)
+        weakest, *stronger = game.bots
+        seats = seat_count(game, None)
+        specs = self.specs or [*stronger[:1], *[weakest] * seats][:seats]
+        if len(specs) not in game.seats:
+            low, high = game.seats[0], game.seats[-1]
+            raise Problem("cli.simulate.bots", given=len(specs), low=low, high=high)
+        bots = [load_bot(spec, game) for spec in specs]
+        return Tournament(game, bots, hands=self.hands, seed=self.seed, rules=dict(self.rules))
+
+
+_workers_tournament = cache(_Request.tournament)
+
+
 def run(
-    out: Output, name: str, specs: Sequence[str], hands: int, seed: str, rules: Mapping[str, str]
+    out: Output, game: str, specs: Sequence[str], hands: int, seed: str, rules: Mapping[str, str]
 ) -> int:
-    game = find_game(name)
-    weakest, *stronger = game.bots
-    specs = specs or [*stronger[:1], *[weakest] * 4][:4]
-    if len(specs) not in game.seats:
-        low, high = game.seats[0], game.seats[-1]
-        raise Problem("cli.simulate.bots", given=len(specs), low=low, high=high)
-    bots = [load_bot(spec, game) for spec in specs]
-    tournament = Tournament(game, bots, hands=hands, seed=tidy(seed), rules=rules)
+    request = _Request(game, tuple(specs), hands, tidy(seed), tuple(rules.items()))
+    tournament = request.tournament()
     columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = Progress(*columns, console=plain_console(sys.stderr), redirect_stdout=False)
     results = []
-    with _played(tournament) as deals, bar:
+    with _played(request, tournament.deals) as deals, bar:
         task = bar.add_task("", total=hands)
         for deal in deals:
             results.append(deal)
@@ -47,23 +68,23 @@ def run(
         for standing in standings:
             out.emit(**structs.asdict(standing))
     else:
-        won, chance = sum(standing.wins for standing in standings), 1 / len(bots)
+        won, chance = sum(standing.wins for standing in standings), 1 / len(standings)
         summary = out.styler("cli.simulate.summary", QUIET, hands=hands, won=won, chance=chance)
         out.show(_table(out, standings), summary)
     return 0
 
 
 @contextmanager
-def _played(tournament: Tournament) -> Iterator[Iterator[DealResult]]:
+def _played(request: _Request, deals: range) -> Iterator[Iterator[DealResult]]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # Windows cannot wait on more than 61 workers.
-    workers = min(cores or 1, len(tournament.deals), 61)
+    workers = min(cores or 1, len(deals), 61)
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _start_worker) as pool:
         try:
             # Workers inherit this, so that a Ctrl-C while they start is ours alone too.
             handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            futures = [pool.submit(_play, tournament, each) for each in _chunks(tournament.deals)]
+            futures = [pool.submit(_play, request, each) for each in _chunks(deals)]
             signal.signal(signal.SIGINT, handler)
             yield (deal for future in futures for deal in _result(future))
         except BrokenExecutor:
@@ -89,8 +110,8 @@ def _chunks(deals: range) -> Iterator[range]:
         done += size
 
 
-def _play(tournament: Tournament, deals: range) -> list[DealResult]:
-    return [tournament.play(deal) for deal in deals]
+def _play(request: _Request, deals: range) -> list[DealResult]:
+    return list(map(_workers_tournament(request).play, deals))
 
 
 def _start_worker() -> None:

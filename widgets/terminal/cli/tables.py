@@ -5,73 +5,107 @@ from pathlib import Path
 from typing import Any
 
 from paizhuo.engine import Bot, Event, Problem
-from paizhuo.engine.games import GAMES, find_game
+from paizhuo.engine.game import AnyGame
+from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Table
 from paizhuo.p2p.core.errors import Unreadable
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.storage.saved import Saved, Unopenable
 from paizhuo.p2p.storage.unfinished import Classroom
 from paizhuo.widgets.terminal.bots import load_bot
 from paizhuo.widgets.terminal.cli.attending import at_terminal, attend
-from paizhuo.widgets.terminal.cli.options import player_name
+from paizhuo.widgets.terminal.cli.options import player_name, seat_count
 from paizhuo.widgets.terminal.cli.process import Output
 from paizhuo.widgets.terminal.cli.unfinished import classroom_of, pick
 
-DEFAULT_BOT = "easy"
 _PACE = 0.6
 """Seconds that a bot waits, so that a person at the terminal can follow its moves."""
 
 
-def spread(specs: Sequence[str], seats: int) -> list[str]:
+def weakest_bot(game: AnyGame) -> str:
+    return next(iter(game.bots))
+
+
+def spread(game: AnyGame, specs: Sequence[str], seats: int) -> list[str]:
     """One bot for each of so many seats. The last one named takes those that are left."""
     if len(specs) > seats:
         raise Problem("cli.table.spare-bots", given=len(specs), count=seats)
-    return [*specs, *[specs[-1] if specs else DEFAULT_BOT] * (seats - len(specs))]
+    return [*specs, *[specs[-1] if specs else weakest_bot(game)] * (seats - len(specs))]
+
+
+def play(
+    out: Output, game: str, seats: int | None, specs: Sequence[str], auto: bool, **options: Any
+) -> int:
+    """A table with a bot in every other seat, and no port."""
+    if seats is None and len(specs) > 1:
+        seats = len(specs) + (not auto)
+    loaded = load_game(game)
+    seats = seat_count(loaded, seats)
+    options |= {"hints": True, "lan": False, "accept": False}
+    return host(out, loaded, seats, seats - 1, specs, auto, **options)
 
 
 def host(
     out: Output,
-    game_name: str,
-    name: str | None,
+    game: str | AnyGame,
+    seats: int | None,
     bots: int | None,
     specs: Sequence[str],
     auto: bool,
+    name: str | None,
     **options: Any,
 ) -> int:
-    game, seats = find_game(game_name), options["seats"]
-    game.check_seats(seats)
+    game = load_game(game)
+    seats = seat_count(game, seats)
     bots = max(0, len(specs) - auto) if bots is None else bots
     if bots >= seats:
         raise Problem("cli.table.no-room", bots=bots, seats=seats, most=seats - 1)
-    players = [load_bot(spec, game) for spec in spread(specs, bots + auto)]
+    players = [load_bot(spec, game) for spec in spread(game, specs, bots + auto)]
     own = players.pop(0) if auto else None
     name = player_name(name, out.words)
-    table = Table.host(game, name=name, bots=players, **_manner(out, own), **options)
+    table = Table.host(
+        game, name=name, seats=seats, bots=players, **_bot_options(out, own), **options
+    )
     if bots == seats - 1 and not auto:
         table.agree()  # Nobody will come whom the host might turn away.
     return attend(out, table, auto=auto, invite=options.get("accept", True))
 
 
-def join(out: Output, code: str, name: str | None, spec: str | None, **options: Any) -> int:
-    if spec and options["watch"]:
+def join(
+    out: Output,
+    code: str,
+    name: str | None,
+    game: AnyGame | None,
+    auto: bool,
+    spec: str | None,
+    **options: Any,
+) -> int:
+    if (auto or spec) and options["watch"]:
         raise Problem("cli.table.watching-bot")
-    own = _own_bot(spec)
+    own = _own_bot(game, auto, spec)
     if at_terminal(out):
         out.note("cli.table.joining")
-    table = Table.join(code, name=player_name(name, out.words), **_manner(out, own), **options)
+    table = Table.join(code, name=player_name(name, out.words), **_bot_options(out, own), **options)
     return attend(out, table, auto=own is not None)
 
 
 def resume(
-    out: Output, journal: Path | None, name: str | None, spec: str | None, **options: Any
+    out: Output,
+    journal: Path | None,
+    name: str | None,
+    game: AnyGame | None,
+    auto: bool,
+    spec: str | None,
+    **options: Any,
 ) -> int:
-    own = _own_bot(spec)
+    own = _own_bot(game, auto, spec)
     saved, passed_over = (classroom_of(journal) or journal, []) if journal else pick(out, name)
     if isinstance(saved, Classroom):
         from paizhuo.widgets.terminal.cli import classroom
 
         return classroom.reopen(out, saved)
     try:
-        table = Table.resume(saved, **_manner(out, own), **options)
+        table = Table.resume(saved, **_bot_options(out, own), **options)
     except Unreadable as cause:  # Some damage shows only as the match is played through.
         if isinstance(saved, Saved):
             raise Unopenable(saved.path, cause, saved.modified).problem from None
@@ -79,8 +113,9 @@ def resume(
     status = table.status
     invite = status.hosting and bool(status.addresses)
     # A journal keeps the name of a user's own bot, but not where its code is.
+    level = weakest_bot(table.game)
     notices = [
-        Event("cli.resume.own-bot", {"seat": player.seat, "bot": player.bot, "level": DEFAULT_BOT})
+        Event("cli.resume.own-bot", {"seat": player.seat, "bot": player.bot, "level": level})
         for player in status.players
         if player.local and player.bot and player.bot not in table.game.bots
     ]
@@ -90,10 +125,11 @@ def resume(
     return attend(out, table, auto=own is not None, **telling)
 
 
-def _own_bot(spec: str | None) -> str | Bot | None:
-    """Which game it is shows only at the table, and every game has the same levels."""
-    return load_bot(spec, next(iter(GAMES.values()))) if spec else None
+def _own_bot(game: AnyGame | None, auto: bool, spec: str | None) -> str | Bot | None:
+    """Without `--game`, the game shows only at the table, so a level is a built-in game's."""
+    game = game or next(iter(GAMES.values()))
+    return load_bot(spec or weakest_bot(game), game) if auto or spec else None
 
 
-def _manner(out: Output, auto: str | Bot | None) -> dict[str, Any]:
+def _bot_options(out: Output, auto: str | Bot | None) -> dict[str, Any]:
     return {"auto": auto, "pace": _PACE if auto is None and at_terminal(out) else 0}

@@ -1,15 +1,12 @@
-"""Finding the command in a command line, and its help and usage errors in the reader's language.
+"""Click's commands, with their help and usage errors in the reader's language.
 
-Typer has English built into both, so they are made here from what it knows of each command.
+A command's help is `cli.command.NAME` in the catalogues. A parameter's is `cli.option.NAME`, unless
+an option's `help` gives another last part.
 """
 
-import os
-from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.game import tidy
@@ -17,154 +14,116 @@ from paizhuo.widgets.terminal.cli.process import Output
 
 BARE = "open"
 """The command that runs when none is named."""
-_SHARED = {"--json": "", "--lang": "LANGUAGE", "--listen": "ADDRESS"}
-_HELP = ("--help", "-h")
 
 
-def split_shared(args: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """Take out the options that every command has. They say how to report any later error."""
-    shared, rest = {}, []
-    words = iter(args)
-    for word in words:
-        option, equals, value = word.partition("=")
-        if word == "--":
-            rest += [word, *words]
-        elif word == "--json":
-            shared[word] = ""
-        elif _SHARED.get(option):
-            shared[option] = value if equals else next(words, "")
-        else:
-            rest.append(word)
-    return shared, rest
-
-
-def apply_shared(shared: dict[str, str]) -> None:
-    """Both go into the environment, where child processes and kernels find them too."""
-    if (language := shared.get("--lang")) is not None:
-        if tidy(language).replace("_", "-").partition("-")[0] not in ("en", "zh"):
-            raise Problem("cli.usage.language", value=language)
-        os.environ["PAIZHUO_LANG"] = tidy(language)
-    if (listen := shared.get("--listen")) is not None:
-        from paizhuo.p2p.net.addresses import listen_address
-
-        if not listen:
-            raise Problem("cli.usage.needs-value", name="--listen")
-        os.environ["PAIZHUO_LISTEN"] = listen_address(listen)
-
-
-def run(app: typer.Typer, args: list[str], out: Output) -> int:
-    group = typer.main.get_command(app)
-    assert isinstance(group, TyperGroup)
-    commands = group.commands
-    if args[:1] == ["help"]:
-        args = [*args[1:2], "--help"]
-    name, args = _find_command(args, commands)
-    command = commands[name]
-    if set(_HELP) & set(args):
-        _show_help(name, commands, out)
-        return 0
-    program = "paizhuo" if name == BARE else f"paizhuo {name}"
-    context = typer.Context(command, obj=out, help_option_names=[])
-    if why := _read_params(context, args):
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        program = "paizhuo" if self.name == BARE else f"paizhuo {self.name}"
+        ctx.allow_extra_args = True  # Click would refuse them in English.
+        try:
+            if not (extra := super().parse_args(ctx, args)):
+                return extra
+            why = Problem("cli.usage.extra", value=" ".join(extra))
+        except click.UsageError as error:
+            why = _reworded(error, self)
         raise Problem("cli.usage.see-help", why=why, program=program)
-    with context:
-        code: int = command.invoke(context)
-    return code
+
+    def get_help(self, ctx: click.Context) -> str:
+        """Laid out by Rich, since Click takes a Chinese character to be one column wide."""
+        from rich.padding import Padding
+        from rich.table import Table
+
+        from paizhuo.widgets.games.console.styler import plain_console
+
+        out: Output = ctx.obj
+        words, console, program = out.words, plain_console(), ctx.find_root().command
+        assert isinstance(program, Program)
+        line = ["paizhuo", "[COMMAND]" if self.name == BARE else str(self.name)]
+        others = program.named if self.name == BARE else []
+        commands = [(name, words(f"cli.command.{name}")) for name in others]
+        arguments, options = [], []
+        for param in (*self.params, *program.params):
+            about, metavar = words.tell(_about(param)), param.metavar or ""
+            if metavar and isinstance(param.default, int | str) and param.default:
+                about += words("cli.help.default", value=param.default)
+            if isinstance(param, click.Argument):
+                line.append(metavar if param.required else f"[{metavar}]")
+                arguments.append((metavar, about))
+            else:
+                options.append((f"{param.opts[0]} {metavar}", about))
+        options.append(("--help", words("cli.option.help")))
+        sections = {"commands": commands, "arguments": arguments, "options": options}
+        width = max(len(left) for rows in sections.values() for left, _ in rows)
+        with console.capture() as text:
+            console.print(words("cli.help.usage", line=f"{' '.join(line)} [OPTIONS]"), style="bold")
+            console.print("\n" + words(f"cli.command.{self.name}"))
+            for title in filter(sections.get, sections):
+                grid = Table.grid(padding=(0, 2))
+                grid.add_column(style="cyan", width=width)
+                grid.add_column(overflow="fold")
+                for row in sections[title]:
+                    grid.add_row(*row)
+                console.print("\n" + words(f"cli.help.{title}"), style="bold")
+                console.print(Padding(grid, (0, 0, 0, 2), expand=False))
+            console.print("\n" + words("cli.help.example", line=words(f"cli.example.{self.name}")))
+        return text.get().rstrip()
 
 
-def _read_params(context: typer.Context, args: list[str]) -> Problem | None:
-    """Fill in the context, or say what is amiss.
+class Program(click.Group):
+    """Takes its own options from anywhere on the line, and passes the rest to the command."""
 
-    Every value is text or a flag, or has a callback that reads it. So Typer's own conversion is
-    left out: it loads Pydantic, the slowest import that `score` would have.
-    """
-    try:
-        given, extra, _ = context.command.make_parser(context).parse_args(args)
-    except typer.TyperException as error:
-        return _reword(error)
-    for param in context.command.params:
-        assert param.name
-        value = given.get(param.name)
-        if value in (None, ()):
-            if param.required:
-                about = Event(f"cli.option.{getattr(param, 'help', '')}")
-                return Problem("cli.usage.missing", name=param.metavar, about=about)
-            value = param.default
-        elif param.callback:
-            value = param.callback(context, param, value)
-        context.params[param.name] = list(value) if isinstance(value, tuple) else value
-    return Problem("cli.usage.extra", value=" ".join(extra)) if extra else None
+    command_class = Command
+    allow_interspersed_args = True
+    ignore_unknown_options = True
 
+    @property
+    def named(self) -> list[str]:
+        return [name for name in self.commands if name != BARE]
 
-def _find_command(args: list[str], commands: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The first word that is neither an option nor an option's value, and all the others."""
-    valued = {
-        option
-        for command in commands.values()
-        for param in command.params
-        if param.metavar
-        for option in param.opts
-        if option.startswith("-")
-    }
-    for index, word in enumerate(args):
-        if word.startswith("-") or (index and args[index - 1] in valued):
-            continue
-        if tidy(word) in commands:
-            return tidy(word), args[:index] + args[index + 1 :]
-        choices = [name for name in commands if name != BARE]
-        if close := get_close_matches(tidy(word), choices, 1):
-            raise Problem("cli.usage.command-close", value=word, close=close)
-        raise Problem("cli.usage.command", value=word, choices=choices)
-    return BARE, args
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise _reworded(error, self) from None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str, click.Command, list[str]]:
+        """The command is the first word that is neither an option nor an option's value."""
+        if args[0] == "help":
+            args = [*args[1:2], "--help"]
+        valued = {option for command in self.commands.values() for option in _valued(command)}
+        for index, word in enumerate(args):
+            if word.startswith("-") or (index and args[index - 1] in valued):
+                continue
+            if (name := tidy(word)) in self.commands:
+                return name, self.commands[name], args[:index] + args[index + 1 :]
+            if close := get_close_matches(name, self.named, 1):
+                raise Problem("cli.usage.command-close", value=word, close=close)
+            raise Problem("cli.usage.command", value=word, choices=self.named)
+        return BARE, self.commands[BARE], args
 
 
-def _reword(error: typer.TyperException) -> Problem:
-    """Typer keeps most of its error classes private, so they are told apart by what they carry."""
-    option = getattr(error, "option_name", None)
-    if close := getattr(error, "possibilities", None):
-        return Problem("cli.usage.option-close", value=option, close=sorted(close))
-    if hasattr(error, "possibilities"):
-        return Problem("cli.usage.option", value=option)
-    if option:
-        key = "cli.usage.needs-value" if "requires" in error.message else "cli.usage.no-value"
-        return Problem(key, name=option)
+def _valued(command: click.Command) -> list[str]:
+    """The options that take a value."""
+    options = (param for param in command.params if isinstance(param, click.Option))
+    return [name for option in options if not option.is_flag for name in option.opts]
+
+
+def _about(param: click.Parameter) -> Event:
+    name = getattr(param, "help", None) or str(param.name).replace("_", "-")
+    return Event(f"cli.option.{name}")
+
+
+def _reworded(error: click.UsageError, command: click.Command) -> Problem:
+    match error:
+        case click.NoSuchOption(option_name=name, possibilities=close) if close:
+            return Problem("cli.usage.option-close", value=name, close=sorted(close))
+        case click.NoSuchOption(option_name=name):
+            return Problem("cli.usage.option", value=name)
+        case click.BadOptionUsage(option_name=name):
+            key = "cli.usage.needs-value" if name in _valued(command) else "cli.usage.no-value"
+            return Problem(key, name=name)
+        case click.MissingParameter(param=click.Parameter() as param):
+            return Problem("cli.usage.missing", name=param.metavar, about=_about(param))
     return Problem("cli.usage.other", why=error.format_message())
-
-
-def _show_help(name: str, commands: Mapping[str, Any], out: Output) -> None:
-    """A parameter's `help` is its key under `cli.option`."""
-    from rich.padding import Padding
-    from rich.table import Table
-
-    from paizhuo.widgets.games.console.styler import plain_console
-
-    words, console = out.words, plain_console()
-    line = ["paizhuo", "[COMMAND]" if name == BARE else name]
-    arguments, options = [], []
-    for param in (param for param in commands[name].params if not param.hidden):
-        about = words(f"cli.option.{param.help}")
-        if param.default and param.metavar:
-            about += words("cli.help.default", value=param.default)
-        if param.param_type_name == "argument":
-            line.append(param.metavar if param.required else f"[{param.metavar}]")
-            arguments.append((param.metavar, about))
-        else:
-            options.append((f"{', '.join(param.opts)} {param.metavar or ''}", about))
-    for option, metavar in {**_SHARED, "--help": ""}.items():
-        options.append((f"{option} {metavar}", words(f"cli.option.{option[2:]}")))
-    others = [(each, words(f"cli.command.{each}")) for each in commands if name == BARE != each]
-
-    console.print(words("cli.help.usage", line=" ".join([*line, "[OPTIONS]"])), style="bold")
-    console.print(Padding(words(f"cli.command.{name}"), (1, 0, 0, 0), expand=False))
-    sections = {"commands": others, "arguments": arguments, "options": options}
-    width = max(len(left) for rows in sections.values() for left, _ in rows)
-    for title, rows in sections.items():
-        if rows:
-            grid = Table.grid(padding=(0, 2))
-            grid.add_column(style="cyan", width=width)
-            grid.add_column(overflow="fold")
-            for row in rows:
-                grid.add_row(*row)
-            console.print("\n" + words(f"cli.help.{title}"), style="bold")
-            console.print(Padding(grid, (0, 0, 0, 2), expand=False))
-    console.print("\n" + words("cli.help.example", line=words(f"cli.example.{name}")))

@@ -86,7 +86,7 @@ def test_score_loads_neither_twisted_nor_jupyter():
     script = "import sys, paizhuo.widgets.__main__ as c; c.main(['score','rK']);print(*sys.modules)"
     out = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     packages = {name.partition(".")[0] for name in out.splitlines()[-1].split()}
-    assert "typer" in packages and "pydantic" not in packages
+    assert "click" in packages
     assert not packages & {"twisted", "zeroconf", "IPython", "ipywidgets", "jupyter_core"}
 
 

@@ -1,25 +1,31 @@
 import errno
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-import typer
 
 from paizhuo.widgets.native.progress import ProgressFile
-from paizhuo.widgets.terminal.cli.commands import app
+from paizhuo.widgets.terminal.cli.commands import program
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = program.commands
 MANUAL = Path(__file__).parents[4] / "docs" / "commands.md"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_names_every_option_in_each_language(paizhuo, command):
-    options = [p.opts[0] for p in COMMANDS[command].params if p.opts[0][0] == "-" and not p.hidden]
+    options = [p.opts[0] for p in COMMANDS[command].params if p.opts[0][0] == "-"]
     for language, title in (("en", "Options"), ("zh-Hans", "选项"), ("zh-Hant", "選項")):
         code, out, _ = paizhuo("--lang", language, command, "--help")
         assert code == 0
         assert title in out
-        assert set(re.findall(r"--[a-z-]+", out)) >= {*options, "--json", "--lang", "--listen"}
+        assert set(re.findall(r"--[a-z-]+", out)) >= {
+            *options,
+            "--json",
+            "--lang",
+            "--listen",
+            "--version",
+        }
 
 
 def test_the_manual_has_every_command_and_option():
@@ -35,7 +41,7 @@ def test_the_manual_has_every_command_and_option():
     [
         ("scor", "Did you mean score?"),
         ("xyzzy", "There is no command “xyzzy”"),
-        ("play", "GAME is missing: five-elements or four-colours."),
+        ("play", "GAME is missing: five-elements, four-colours, "),
         ("Play", "GAME is missing"),
         ("play chess", "There is no game “chess”"),
         ("play four-colours --seats 5", "seats 2 to 4 players, not 5"),
@@ -63,6 +69,8 @@ def test_the_manual_has_every_command_and_option():
         ("play four-colours --bot ~nobody-here.py:f", "no bot file"),
         ("replay a --review", "needs --seat"),
         ("simulate five-elements --bot easy", "one --bot for each seat"),
+        ("play four-colours --hints", "no option --hints"),
+        ("score rK --lang", "--lang needs a value"),
         ("score rK --lang fr", "--lang takes en"),
     ],
 )
@@ -79,6 +87,11 @@ def test_an_error_is_json_too_and_in_the_readers_language(paizhuo):
     assert ran.code == 2
     assert ran.lines == [{"error": ran.err.strip(), "key": "cli.usage.see-help"}]
     assert "缺少 GAME" in ran.err
+
+
+def test_the_version(paizhuo):
+    assert paizhuo("--version")[:2] == (0, f"paizhuo {version('paizhuo')}\n")
+    assert paizhuo("score", "--version", "--json").lines == [{"version": version("paizhuo")}]
 
 
 def test_options_may_come_before_the_command(paizhuo):

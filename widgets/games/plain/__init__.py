@@ -1,0 +1,1 @@
+"""The board of any game that has no drawing of its own."""
