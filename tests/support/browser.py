@@ -20,6 +20,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from paizhuo.p2p.net.addresses import LOOPBACK
 from support.chromium import (
+    INSECURE_HOST,
     MISSING,
     Lab,
     click,
@@ -78,7 +79,10 @@ def new_page(chromium):
 
     def check(request):
         address = urlsplit(request.url)
-        if address.scheme in ("http", "https") and address.hostname != LOOPBACK:
+        if address.scheme in ("http", "https") and address.hostname not in (
+            LOOPBACK,
+            INSECURE_HOST,
+        ):
             faults.append(request.url)
 
     def make(**options):

@@ -17,6 +17,8 @@ MISSING = (
     "Chromium is missing. Install it with `apt-get install chromium` or "
     "`playwright install chromium`, or set PAIZHUO_CHROMIUM to its path."
 )
+INSECURE_HOST = "table.test"
+"""Loopback, under a name that makes it no secure context, as a laptop on the LAN is not."""
 _QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -24,7 +26,7 @@ _QUIET = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
-    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
+    f"--host-resolver-rules=MAP {INSECURE_HOST} {LOOPBACK}, MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 ]
 _numbers = itertools.count()
 _NOTE_CLICK = """() => addEventListener(

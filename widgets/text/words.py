@@ -26,9 +26,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
-
 from paizhuo.engine import Event, Problem
 from paizhuo.engine.view import is_key
 
@@ -56,7 +53,7 @@ def default_language() -> str:
 def domains() -> dict[str, Path]:
     """Each catalogue's name, and the `locale` folder that has it: this package's, or a game's."""
     here = Path(__file__).parent
-    found = [*here.glob("locale/en/*.po"), *here.parent.glob("games/*/locale/en/*.po")]
+    found = [*here.glob("locale/en/*.[pm]o"), *here.parent.glob("games/*/locale/en/*.[pm]o")]
     return {path.stem: path.parents[1] for path in found}
 
 
@@ -64,13 +61,24 @@ def catalogue_path(language: str, domain: str) -> Path:
     return domains()[domain] / language.replace("-", "_") / f"{domain}.po"
 
 
+def compile_catalogue(source: bytes) -> bytes:
+    """A .po file as a .mo file."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    write_mo(compiled, read_po(io.BytesIO(source)))
+    return compiled.getvalue()
+
+
 @cache
 def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
-    compiled = io.BytesIO()
-    with catalogue_path(language, domain).open("rb") as file:
-        write_mo(compiled, read_po(file))
-    compiled.seek(0)
-    return gettext.GNUTranslations(compiled)
+    path = catalogue_path(language, domain)
+    if sys.platform == "emscripten":  # A browser has no Babel, and is sent compiled catalogues.
+        compiled = path.with_suffix(".mo").read_bytes()
+    else:
+        compiled = compile_catalogue(path.read_bytes())
+    return gettext.GNUTranslations(io.BytesIO(compiled))
 
 
 def _template(language: str, key: str, count: Any) -> str:

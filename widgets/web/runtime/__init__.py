@@ -1,0 +1,108 @@
+"""Python for a phone's browser: the files that a web server gives it.
+
+A module worker starts it like this, with the address from `loader_url()`:
+
+    const { loadPython } = await import(address);
+    const python = await loadPython({ onProgress: (fraction) => {} });
+    python.pyimport("paizhuo.p2p").Sandbox("four-colours").run();
+"""
+
+import gzip
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from paizhuo.engine import Problem
+from paizhuo.widgets.text.words import compile_catalogue
+from paizhuo.widgets.web.runtime import supply
+
+__all__ = ["ADD_COMMAND", "File", "available", "files", "loader_url"]
+
+ADD_COMMAND = "python -m paizhuo.widgets.web.runtime"
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+BUILT = HERE / "built"
+
+_JAVASCRIPT = "text/javascript; charset=utf-8"
+_TYPES = {".js": _JAVASCRIPT, ".mjs": _JAVASCRIPT, ".wasm": "application/wasm"}
+_SPAKE2_IMPORTS = (
+    "cryptography/hazmat/primitives/hashes.py",
+    "cryptography/hazmat/primitives/kdf/hkdf.py",
+)
+
+
+class File(NamedTuple):
+    """A response. Its address holds a hash of its content, so it may be cached for ever."""
+
+    content: bytes
+    content_type: str
+    headers: Mapping[str, str] = {
+        "Content-Encoding": "gzip",
+        "Cache-Control": "public, max-age=31536000, immutable",
+    }
+
+
+def _folder() -> Path | None:
+    """The runtime that was installed with the package, or else one that was added later."""
+    places = BUILT / supply.key(), supply.cache() / "runtime"
+    return next((place for place in places if place.is_dir()), None)
+
+
+def available() -> bool:
+    """Whether this install can serve phones. If not, `ADD_COMMAND` mends that."""
+    return _folder() is not None
+
+
+def loader_url() -> str:
+    """The address of the JavaScript module that exports `loadPython`."""
+    return next(url for url in files() if url.endswith("/loader.js"))
+
+
+@cache
+def files() -> Mapping[str, File]:
+    """Everything to serve, by address. paizhuo's own code is as it is on disk at the first call."""
+    folder = _folder()
+    if folder is None:
+        raise Problem("runtime.missing", command=ADD_COMMAND)
+    vendor = {path.name: path.read_bytes() for path in sorted((folder / "served").iterdir())}
+    modules = _modules(folder)
+    own = {"modules.bin": b"".join(modules.values())}
+    manifest = {
+        "vendor": _address(vendor),
+        "sizes": {name: len(data) for name, data in (vendor | own).items()},
+        "modules": [(name, len(data)) for name, data in modules.items()],
+    }
+    prefix = f"const manifest = {json.dumps(manifest)};\n".encode()
+    own["loader.js"] = prefix + (HERE / "loader.js").read_bytes()
+    return {
+        address + name: File(
+            gzip.compress(data, 6, mtime=0),
+            _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream"),
+        )
+        for address, group in ((_address(vendor), vendor), (_address(own), own))
+        for name, data in group.items()
+    }
+
+
+def _address(group: Mapping[str, bytes]) -> str:
+    """A folder named after all that it holds, as Pyodide fixes the names of its own files."""
+    digests = [(name, hashlib.sha256(data).hexdigest()) for name, data in group.items()]
+    return f"/runtime/{hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]}/"
+
+
+def _modules(folder: Path) -> dict[str, bytes]:
+    """The files on the browser's `sys.path`. A module edited since the build goes as source."""
+    modules = supply.read_zip(folder / "packages.zip")
+    modules |= dict.fromkeys(_SPAKE2_IMPORTS, (HERE / "spake2_hkdf.py").read_bytes())
+    bytecode = supply.read_zip(folder / "bytecode.zip")
+    for name, data in supply.own_files(ROOT):
+        if name.endswith(".po"):
+            modules[f"{name.removesuffix('.po')}.mo"] = compile_catalogue(data)
+        elif compiled := bytecode.get(supply.bytecode_name(name, data)):
+            modules[f"{name}c"] = compiled
+        else:
+            modules[name] = data
+    return modules
