@@ -11,10 +11,9 @@ from paizhuo.engine import Event, Problem
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from paizhuo.widgets.jupyter.board import Board
     from paizhuo.widgets.jupyter.display import draw
     from paizhuo.widgets.jupyter.entry import host, join, lobby, play, replay, resume
-    from paizhuo.widgets.scenes.room.room import Room
+    from paizhuo.widgets.jupyter.widgets import Board, Room
 
 __all__ = ["Board", "Room", "draw", "explain", "host", "join", "lobby", "play", "replay", "resume"]
 
@@ -22,7 +21,7 @@ __all__ = ["Board", "Room", "draw", "explain", "host", "join", "lobby", "play", 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"Board": "board", "draw": "display"}.get(name, "entry")
+    home = {"Board": "widgets", "Room": "widgets", "draw": "display"}.get(name, "entry")
     return getattr(import_module(f"{__name__}.jupyter.{home}"), name)
 
 

@@ -1,24 +1,17 @@
 """The widget's own script and styles in Chromium, joined straight to Python with no server."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from paizhuo.engine import five_elements, four_colours
-from paizhuo.widgets import Board, Room
+from paizhuo.widgets import Board
+from paizhuo.widgets.native.host import native_host
+from paizhuo.widgets.scenes.board.scene import BoardScene
+from support.bridge import load_script
 from support.browser import control, settled
 
-PAGE = """<style>body {{ margin: 0 }} {css}</style><div></div><script type="module">
-  const {{ default: widget }} = await import(URL.createObjectURL(
-    new Blob([{esm}], {{ type: "text/javascript" }})));
-  const model = {{
-    on: (what, listener) => what === "msg:custom" && (model.hear = listener),
-    send: async (message) => (await toPython(message)).forEach(model.hear),
-  }};
-  widget.render({{ model, el: document.querySelector("div") }});
-</script>"""
 TROUBLES = """() => {
   const parts = ".pz-plate, .pz-pile, .pz-wheel, .pz-river, .pz-choice, .pz-group";
   const boxes = [...document.querySelectorAll(parts)].map((e) => [e, e.getBoundingClientRect()]);
@@ -45,14 +38,16 @@ POSITIONS = {
 
 
 def show(page, board):
+    sent = []
+    board.connect(sent.append)
+
     def receive(message):
-        sent = []
-        board.send = sent.append
-        board._receive(None, message, [])
+        sent.clear()
+        board.receive(message)
         return sent
 
     page.expose_function("toPython", receive)
-    page.set_content(PAGE.format(css=board._css, esm=json.dumps(board._esm)))
+    load_script(page, "async (message) => (await toPython(message)).forEach(hear)")
     page.locator(".pz-felt").wait_for()
 
 
@@ -71,14 +66,12 @@ def test_nothing_overlaps_or_leaves_a_laptop_a_tablet_or_a_projector(new_page, g
 
 
 def test_large_type_on_a_page_shrinks_only_as_far_as_the_window_needs(new_page):
-    class Page(Board):
-        _css = Room._css
-
-        def _content(self):
-            return "page", super()._content()[1]
+    class Page(BoardScene):
+        def content(self):
+            return "page", super().content()[1]
 
     game = "four-colours"
-    board = Page(game, names=["Wolfeschlegelsteinhausen"] * 10, large=True)
+    board = Page(native_host(), game, names=["Wolfeschlegelsteinhausen"] * 10, large=True)
     board.show(POSITIONS[game]().view(0), ["A line of the log."])
     board.say("A long hint. " * 25)
     page = new_page(viewport={"width": 1366, "height": 600})

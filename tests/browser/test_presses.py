@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 from paizhuo.engine import five_elements
 from paizhuo.p2p.table import Table
 from paizhuo.widgets import Board, Room
-from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.native.host import native_host
 from paizhuo.widgets.scenes.markup import button, h
+from paizhuo.widgets.scenes.scene import Scene
 from support.bridge import Bridge
 from support.browser import control
 from support.room import until
@@ -25,14 +26,14 @@ WAYS = {
 }
 
 
-class Slides(Surface):
+class Slides(Scene):
     """Each press shows the next scene. A scene is a key, and buttons as `name` or `name=label`."""
 
     def __init__(self, *scenes):
         self.scenes, self.pressed = scenes, []
-        super().__init__("en", "light", False)
+        super().__init__(native_host(), "en", "light", False)
 
-    def _content(self):
+    def content(self):
         key, *names = self.scenes[min(len(self.pressed), len(self.scenes) - 1)].split()
         buttons = [
             button(
@@ -181,7 +182,7 @@ def test_a_cover_that_has_just_dropped_stays_down(new_page):
         table.add_player("Bo")
         table.agree()
         room = Room(table, pace=0, page=True)
-        until(lambda: room._live.status.asked and "uncover:0" in room.controls)
+        until(lambda: room.table_screen.status.asked and "uncover:0" in room.controls)
         bridge = Bridge(new_page(**PHONE), room)
         control(bridge.page, "uncover:0").scroll_into_view_if_needed()
         at = bridge.middle("uncover:0")

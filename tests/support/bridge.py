@@ -1,20 +1,24 @@
-"""A widget's own script in Chromium, joined to Python by hand, with a clock that a test moves."""
+"""A scene's own script in Chromium, joined to Python by hand, with a clock that a test moves."""
 
 import json
 from collections import deque
 
+from paizhuo.widgets.jupyter.widgets import SceneWidget
+
 _PAGE = """<meta name="viewport" content="width=device-width">
 <style>body {{ margin: 0 }} {css}</style><div></div><script type="module">
-  const {{ default: widget }} = await import(URL.createObjectURL(
-    new Blob([{esm}], {{ type: "text/javascript" }})));
-  const outbox = [];
-  const model = {{
-    on: (what, listener) => what === "msg:custom" && (window.hear = listener),
-    send: (message) => outbox.push(JSON.parse(JSON.stringify(message))),
-  }};
-  widget.render({{ model, el: document.querySelector("div") }});
-  window.outbox = outbox;
+  const {{ mount }} = await import(URL.createObjectURL(
+    new Blob([{script}], {{ type: "text/javascript" }})));
+  window.hear = mount(document.querySelector("div"), {{ send: {send} }}).receive;
 </script>"""
+
+
+def load_script(page, send):
+    """The script gives its messages to `send`, a JavaScript function, and gets ours by `hear`."""
+    page.set_content(
+        _PAGE.format(css=SceneWidget._css, script=json.dumps(SceneWidget._esm), send=send)
+    )
+    page.wait_for_function("window.hear")
 
 
 class Bridge:
@@ -22,9 +26,8 @@ class Bridge:
 
     def __init__(self, page, widget):
         self.page, self.widget, self._sent = page, widget, deque()
-        widget.send = self._sent.append
-        page.set_content(_PAGE.format(css=widget._css, esm=json.dumps(widget._esm)))
-        page.wait_for_function("window.outbox")
+        widget.connect(self._sent.append)
+        load_script(page, "(message) => (window.outbox ??= []).push(JSON.stringify(message))")
         page.clock.install(time=0)
         page.clock.pause_at(3600)
         self.exchange()
@@ -32,7 +35,7 @@ class Bridge:
     def exchange(self):
         """Python gets what the page has sent, and the page draws what Python has."""
         for message in self.page.evaluate("outbox.splice(0)"):
-            self.widget._receive(None, message, [])
+            self.widget.receive(json.loads(message))
         while self._sent:
             self.page.evaluate("(text) => hear(JSON.parse(text))", json.dumps(self._sent.popleft()))
 

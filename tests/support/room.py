@@ -18,7 +18,7 @@ def press(widget, name, *value):
     """Press a control as soon as there is one."""
 
     def pressed():
-        with widget._lock:
+        with widget.lock:
             if name not in widget.controls:
                 return False
             widget.press(name, *value)
@@ -29,7 +29,11 @@ def press(widget, name, *value):
 
 def click_on(widget, name):
     """The message that a page sends for a click on this button, as it was last drawn."""
-    [node] = [n for n in widget._shown.walk() if n.attributes.get("data-do") == name]
+    [node] = [
+        n
+        for n in getattr(widget, "scene", widget)._shown.walk()
+        if n.attributes.get("data-do") == name
+    ]
     return {"do": name, "since": node.attributes["data-since"]}
 
 
@@ -40,7 +44,7 @@ def fill(widget, **fields):
 
 def nodes(widget, name) -> list[Node]:
     """What is on show with this class."""
-    everything = widget._scene().walk()
+    everything = widget.tree().walk()
     return [n for n in everything if f"pz-{name}" in n.attributes.get("class", "").split()]
 
 
@@ -53,8 +57,8 @@ def faces(node):
 
 def move(room, bot="easy"):
     """If the room offers a move, make a bot's by pressing its cards and its button."""
-    with room._lock:
-        state = room._live and room._live._state
+    with room.lock:
+        state = room.table_screen and room.table_screen._state
         if not (state and state.moves and any(c[:5] in ("move:", "card:") for c in room.controls)):
             return False
         chosen = state.game.bot(bot)(state.view, Random(0))

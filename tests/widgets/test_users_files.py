@@ -13,7 +13,7 @@ from paizhuo.p2p.storage import durable
 from paizhuo.widgets.jupyter.learn import copy
 from paizhuo.widgets.native.handouts import hand_out
 from paizhuo.widgets.native.progress import ProgressFile, export, read
-from paizhuo.widgets.scenes import preferences
+from paizhuo.widgets.native.store import FileStore
 from paizhuo.widgets.terminal import inbox
 from paizhuo.widgets.terminal.cli.report import report
 from support.commands import paizhuo, posix_only  # noqa: F401
@@ -37,7 +37,7 @@ def full_disk(tmp_path, monkeypatch):
     ProgressFile().rename("Ann")
     export(ProgressFile().load(), tmp_path)
     ProgressFile().record("quiz", "right", rule="trust-1")
-    preferences.remember(name="Ann")
+    FileStore().remember(name="Ann")
     (tmp_path / "class.csv").write_text("last week's")
 
     def sync(descriptor):
@@ -57,7 +57,7 @@ def test_a_full_disk_is_named_and_changes_no_file(tmp_path, full_disk, writer):
 
 
 def test_a_full_disk_keeps_the_preferences(tmp_path, full_disk):
-    preferences.remember(name="Bo")
+    FileStore().remember(name="Bo")
     assert contents(tmp_path) == full_disk
 
 

@@ -12,11 +12,13 @@ from paizhuo.p2p.storage.saved import Saved
 from paizhuo.p2p.storage.unfinished import unfinished
 from paizhuo.p2p.table import Options, Table
 from paizhuo.widgets import explain
-from paizhuo.widgets.scenes import preferences
-from paizhuo.widgets.scenes.room.replay import Recording, ReplayScreen
-from paizhuo.widgets.scenes.room.room import Room
+from paizhuo.widgets.jupyter.widgets import Room
+from paizhuo.widgets.native.store import FileStore
+from paizhuo.widgets.scenes.preferences import PACES
+from paizhuo.widgets.scenes.room.replay import ReplayScreen
 from paizhuo.widgets.text.words import Words
 
+_store = FileStore()
 _current: Room | None = None
 
 
@@ -44,7 +46,7 @@ def _explained(language: str | None) -> Iterator[None]:
     try:
         yield
     except Problem as problem:
-        problem.add_note(explain(problem, language=language or preferences.language()))
+        problem.add_note(explain(problem, language=language or _store.language()))
         raise
 
 
@@ -59,14 +61,14 @@ def _replacing(table: Table, language: str | None, pace: float) -> Room:
 
 
 def _opening(opener: Callable[..., Table], language: str | None, options: Options) -> Room:
-    pace = options.setdefault("pace", preferences.PACES[preferences.load().pace])
+    pace = options.setdefault("pace", PACES[_store.preferences().pace])
     with _explained(language):
         return _replacing(opener(**options), language, pace)
 
 
 def _named(name: str | None, language: str | None) -> str:
-    words = Words(language or preferences.language())
-    return (preferences.load().name or words("room.unnamed")) if name is None else name
+    words = Words(language or _store.language())
+    return (_store.preferences().name or words("room.unnamed")) if name is None else name
 
 
 def play(
@@ -169,7 +171,7 @@ def _latest(home: Path | None) -> Saved:
 def replay(record: Path | str, *, seat: int | None = 0, language: str | None = None) -> Room:
     """Step through a record from a seat, or as a watcher. An open table stays open behind it."""
     with _explained(language):
-        recording = Recording(record)
+        recording = _store.read_record(Path(record))
     room = _room(language)
-    room.turn_to(ReplayScreen(room, recording, seat))
+    room.scene.show_screens(ReplayScreen(room.scene, recording, seat))
     return room

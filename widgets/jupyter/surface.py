@@ -11,11 +11,13 @@ from itertools import count
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 
 from paizhuo.engine import Problem
 from paizhuo.widgets.jupyter import display  # noqa: F401
-from paizhuo.widgets.scenes.looks import board_style, static
+from paizhuo.widgets.jupyter.widgets import SceneWidget
+from paizhuo.widgets.scenes.looks import board_style
 from paizhuo.widgets.scenes.markup import Child, Node, flags, h
 from paizhuo.widgets.text.words import LANGUAGES, Words, default_language
 
@@ -42,7 +44,8 @@ def _meanings(node: Node, within: tuple[str, ...] = ()) -> Iterator[tuple[Node, 
 
 
 class Surface(anywidget.AnyWidget):
-    _esm = static("paizhuo.widgets.scenes", "presses.js", "scene.js")
+    _esm = SceneWidget._esm
+    channel = anywidget.WidgetTrait().tag(sync=True)
     _css = board_style()
 
     language = traitlets.Enum(list(LANGUAGES), default_value="en")
@@ -56,10 +59,20 @@ class Surface(anywidget.AnyWidget):
         self._sent: dict[str, Any] = {}
         self._drawings = count()
         self._since: dict[Hashable, str] = {}
-        super().__init__(language=language or default_language(), theme=theme, large=large)
+        super().__init__(
+            channel=ipywidgets.Widget(),
+            language=language or default_language(),
+            theme=theme,
+            large=large,
+        )
         self.layout.width = "100%"
-        self.on_msg(self._receive)
+        self.channel.on_msg(self._receive)
         self.observe(lambda _: self.redraw(), ["language", "theme", "large"])
+
+    lock = property(lambda self: self._lock)
+
+    def tree(self) -> Node:
+        return self._scene()
 
     def _content(self) -> tuple[str, Child]:
         """The classes and the children of the scene."""
@@ -128,7 +141,7 @@ class Surface(anywidget.AnyWidget):
             message = {"scene": self._shown.plain(), "theme": self.theme}
             if message != self._sent:
                 self._sent = message
-                self.send(message)
+                self.channel.send(message)
 
     def _date_buttons(self, scene: Node) -> None:
         """Give each button, as `data-since`, the drawing since which it has meant the same."""
@@ -149,10 +162,13 @@ class Surface(anywidget.AnyWidget):
                     self._run(node, (message["value"], *buffers) if "value" in message else ())
             finally:
                 if self._sent is sent:
-                    self.send({})  # Nothing has changed, but the page must know that we are alive.
+                    self.channel.send(
+                        {}
+                    )  # Nothing has changed, but the page must know that we are alive.
 
     def close(self) -> None:
         if self.comm is not None:
             with self._lock:  # Another thread may be about to send.
+                self.channel.close()
                 self.layout.close()
                 super().close()

@@ -8,10 +8,10 @@ from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Outcome
 from paizhuo.widgets.course.panel import record
 from paizhuo.widgets.jupyter.surface import Surface
+from paizhuo.widgets.jupyter.widgets import Room
 from paizhuo.widgets.scenes.looks import static
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import card, notice, say
-from paizhuo.widgets.scenes.room.room import Room
 from paizhuo.widgets.text.words import Words
 
 STYLE = Room._css + static(__package__, "labs.css")

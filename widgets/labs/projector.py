@@ -6,16 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from paizhuo.engine.games import GAMES
-from paizhuo.p2p import Sandbox, Status, Table
+from paizhuo.p2p import Sandbox, Status
+from paizhuo.widgets.jupyter.widgets import SceneWidget
 from paizhuo.widgets.labs.exhibit import STYLE
+from paizhuo.widgets.native.host import native_host
 from paizhuo.widgets.presenter.names import view_names
 from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.host import Host, OpenTable
 from paizhuo.widgets.scenes.markup import Child, button, h
 from paizhuo.widgets.scenes.room import trust
 from paizhuo.widgets.scenes.room.pacing import StatusPacer
 from paizhuo.widgets.scenes.room.records import RecordsScreen
-from paizhuo.widgets.scenes.room.replay import Recording, start_replay
-from paizhuo.widgets.scenes.room.room import Room
+from paizhuo.widgets.scenes.room.replay import start_replay
+from paizhuo.widgets.scenes.room.room import RoomScene
 from paizhuo.widgets.scenes.room.screen import Screen, section
 from paizhuo.widgets.scenes.room.stepper import Frame, Stepper
 from paizhuo.widgets.text.words import Words, default_language
@@ -24,7 +27,7 @@ from paizhuo.widgets.text.words import Words, default_language
 class LiveReplay(Screen):
     """A replay whose frames are still arriving. The table never waits for it."""
 
-    def __init__(self, room: "Projector", table: Table) -> None:
+    def __init__(self, room: "Projector", table: OpenTable) -> None:
         super().__init__(room)
         self.table = table
         self._status = table.status
@@ -35,6 +38,10 @@ class LiveReplay(Screen):
         return self.words("lab.projector.live")
 
     def hear(self, status: Status) -> None:
+        with self.room.changing():
+            self._add_frame(status)
+
+    def _add_frame(self, status: Status) -> None:
         self._status, view = status, status.views.get(None)
         news = [told for told in status.events if told.serial > self._told]
         if view is None or not news:
@@ -60,13 +67,13 @@ def _button(screen: Screen, name: str, action: Callable[[], object], **attribute
     return button(name, action, "button", screen.words(f"lab.do.{name}"), **attributes)
 
 
-def _sample(game: str, words: Words) -> Recording:
+def _sample(game: str, words: Words) -> bytes:
     """One hand between bots, over the real protocol, and the same each time."""
     names = [words(f"lab.name.{who}") for who in ("mei", "ben", "eve")]
     box = Sandbox(game, len(names), names=names, seed=1)
     box.run()
     with tempfile.TemporaryDirectory() as folder:
-        return Recording(box.save(Path(folder) / "sample.jsonl"))
+        return box.save(Path(folder) / "sample.jsonl").read_bytes()
 
 
 class Choice(Screen):
@@ -90,7 +97,12 @@ class Choice(Screen):
         samples = [
             button(
                 f"sample:{game}",
-                partial(start_replay, room, partial(_sample, game, words)),
+                partial(
+                    room.compute,
+                    "room.busy.verifying",
+                    partial(_sample, game, words),
+                    partial(start_replay, room),
+                ),
                 "button",
                 words(f"{game}.title"),
             )
@@ -113,19 +125,24 @@ class Choice(Screen):
         )
 
 
-class Projector(Room):
-    _css = STYLE
-    replay_seat = None  # The class sees what a watcher saw, until the teacher picks a seat.
+class Projector(RoomScene):
+    replay_seat: int | None = None
+    """The class sees what a watcher saw, until the teacher picks a seat."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: Host) -> None:
         self._watching: LiveReplay | None = None
-        super().__init__(language=default_language())
+        super().__init__(host, language=default_language())
         self.large = True
-        self.turn_to(Choice(self))
+
+    def first_screen(self) -> Screen:
+        return Choice(self)
 
     def watch(self, code: str, at: str | None) -> None:
-        join = partial(Table.join, code, at=at, watch=True)
-        self.work("room.busy.joining", join, self._follow, Table.leave)
+        join = partial(self.host.tables.join, code, at=at, watch=True)
+        self.wait_for("room.busy.joining", join, self._follow, self._stop_watching)
+
+    def _stop_watching(self, table: OpenTable) -> None:
+        self.host.tables.close(table, lambda _: None, for_good=True)
 
     def back(self) -> None:
         self._leave()
@@ -135,26 +152,30 @@ class Projector(Room):
         self._leave()
         super().close()
 
-    def _follow(self, table: Table) -> None:
+    def _follow(self, table: OpenTable) -> None:
         screen = self._watching = LiveReplay(self, table)
-        self._pacer = StatusPacer(table, screen.hear, self._changing, 0)
+        self._pacer = StatusPacer(table, self.host.scheduler, screen.hear, 0)
         self.go(screen)
-        self._pacer.start()
+        self._pacer.catch_up()
 
     def _leave(self) -> None:
         if screen := self._watching:
             self._watching = None
             self._pacer.stop()
-            self.meanwhile(screen.table.leave)
+            self._stop_watching(screen.table)
 
-    def _content(self) -> tuple[str, Child]:
-        classes, children = super()._content()
+    def content(self) -> tuple[str, Child]:
+        classes, children = super().content()
         return f"{classes} projector", children
 
 
-def projector(record: Path | str | None = None) -> Projector:
+class ProjectorWidget(SceneWidget[Projector]):
+    _css = STYLE
+
+
+def projector(record: Path | str | None = None) -> ProjectorWidget:
     """Step through a hand in large type: a sample, a live table, or a `record`."""
-    room = Projector()
+    room = Projector(native_host())
     if record is not None:
-        start_replay(room, partial(Recording, record))
-    return room
+        start_replay(room, Path(record))
+    return ProjectorWidget(room)

@@ -9,7 +9,8 @@ from comm import get_comm_manager
 from paizhuo import widgets
 from paizhuo.engine import Problem
 from paizhuo.widgets.jupyter import entry
-from paizhuo.widgets.scenes import preferences
+from paizhuo.widgets.native.store import FileStore
+from paizhuo.widgets.scenes.preferences import Preferences
 from support.room import move, nodes, play_hand, press, until
 
 
@@ -106,13 +107,13 @@ def test_play_again_deals_a_new_match_on_the_same_terms():
 
 
 def test_damaged_preferences_are_the_defaults(home):
-    preferences.remember(name="美玲", large=True)
+    FileStore().remember(name="美玲", large=True)
     assert widgets.lobby().large
     assert entry._named(None, "en") == "美玲"
     path = home / "preferences.json"
     text = path.read_text("utf-8")
     path.write_text(text, "utf-8-sig")
-    assert preferences.load().name == "美玲"
+    assert FileStore().preferences().name == "美玲"
     for damaged in b"{", text.encode("gbk"):
         path.write_bytes(damaged)
-        assert preferences.load() == preferences.Preferences()
+        assert FileStore().preferences() == Preferences()

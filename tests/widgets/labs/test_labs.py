@@ -144,7 +144,7 @@ def test_the_projector_steps_through_a_record_as_a_watcher(tmp_path):
     box.run()
     wall = labs.projector(box.save(tmp_path / "record.jsonl"))
     until(lambda: "forward" in wall.controls)
-    stepper = wall._screens[-1]._stepper
+    stepper = wall.top_screen._stepper
     assert wall.large and not any(map(any, stepper.state.view.hands))
     wall.press("forward")
     assert stepper.state.view.turns[-1].move.cards and "1 / " in wall.text
@@ -162,7 +162,7 @@ def test_the_projector_holds_a_live_table_still_and_hides_its_cards():
         wall.press("address", table.status.addresses[0])
         wall.press("watch")
         until(lambda: "forward" in wall.controls)
-        screen = wall._screens[-1]
+        screen = wall.top_screen
         stepper = screen._stepper
         for _ in range(2):
             table.act(table.wait(timeout=120).view.moves[-1])

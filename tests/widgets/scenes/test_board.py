@@ -42,7 +42,7 @@ def offered(board):
 
 
 def label(board, name):
-    return next(n.text for n in board._scene().walk() if n.attributes.get("data-do") == name)
+    return next(n.text for n in board.tree().walk() if n.attributes.get("data-do") == name)
 
 
 def turns(game, seats, seed):
@@ -80,7 +80,7 @@ def test_a_hand_in_chinese_shows_no_english(game, seats, seed):
     for dealer, seat in turns(game, seats, seed):
         board.show(dealer.view(seat), dealer.hand.events[told:])
         told = len(dealer.hand.events)
-        for node in board._scene().walk():
+        for node in board.tree().walk():
             said = [child for child in node.children if isinstance(child, str)]
             said += [node.attributes.get(name, "") for name in ("aria-label", "title")]
             assert node.tag == "kbd" or not re.search("[A-Za-z]", "".join(said)), said
@@ -100,9 +100,9 @@ def test_other_seats_show_only_the_cards_that_all_have_seen(game, seats, seed):
 
 def test_no_card_or_name_is_widget_state():
     board, _ = elements(["taiji wood", 5], "metal", names=["Ann", "Bo"])
-    board._receive(None, {"hello": True}, [])
+    board.receive({"hello": True})
     state = {key: value for key, value in board.get_state().items() if key not in ("_css", "_esm")}
-    assert "taiji" in json.dumps(board._sent)
+    assert "taiji" in json.dumps(board.scene._sent)
     assert not re.search("taiji|Ann", json.dumps(state) + repr(board._repr_mimebundle_()))
 
 
@@ -238,12 +238,12 @@ def test_a_hint_gives_a_reason_and_readies_its_move():
 def test_a_click_meant_for_an_earlier_turn_is_dropped():
     dealer = five_elements.position(["wood water", "wood water"], "metal")
     board, made = seated(dealer, "five-elements")
-    board._receive(None, {"hello": True}, [])
+    board.receive({"hello": True})
     click = click_on(board, "move:draw")
-    board._receive(None, click, [])
+    board.receive(click)
     dealer.act(1, five_elements.DRAW)
     board.show(dealer.view(0))
-    board._receive(None, click, [])
+    board.receive(click)
     assert made == ["draw"]
 
 

@@ -3,7 +3,8 @@ import pytest
 from paizhuo.engine import Problem
 from paizhuo.p2p import saved_tables
 from paizhuo.widgets import resume
-from paizhuo.widgets.scenes import preferences
+from paizhuo.widgets.native.store import FileStore
+from paizhuo.widgets.scenes.preferences import Preferences
 from support.commands import posix_only
 from support.journals import AILMENTS, FIXTURE, ailing, relays
 from support.room import press, until
@@ -76,6 +77,6 @@ def test_replay_lists_the_records_beside_a_dangling_link(new_room, home):
 def test_outlandish_preferences_give_the_defaults_and_can_be_changed(home, text):
     home.mkdir()
     (home / "preferences.json").write_text(text)
-    assert preferences.load() == preferences.Preferences()
-    preferences.remember(name="Ann")
-    assert preferences.load().name == "Ann"
+    assert FileStore().preferences() == Preferences()
+    FileStore().remember(name="Ann")
+    assert FileStore().preferences().name == "Ann"

@@ -1,57 +1,68 @@
-import time
-from contextlib import nullcontext
-
 import pytest
 
 from paizhuo.engine import Event
 from paizhuo.p2p.status import Status, Told
 from paizhuo.widgets.scenes.room.pacing import BACKLOG, StatusPacer
-from support.room import until
+from support.scheduler import ManualScheduler
 
 
-class FakeTable:
+class Followed:
+    """A table whose first move has just been shown, with a minute to wait before the next."""
+
     status = Status()
 
+    def __init__(self):
+        self.scheduler, self.shown = ManualScheduler(), []
+        self.pacer = StatusPacer(self, self.scheduler, self.shown.append, pace=60)
+        self.pacer.catch_up()
+        self.report(after(0))
+
     def subscribe(self, callback):
-        self.report = callback
+        self._callback = callback
         return lambda: None
+
+    def report(self, *statuses):
+        for status in statuses:
+            self._callback(status)
+        self.scheduler.run()
 
 
 def after(serial, **fields):
     return Status(events=(Told(serial, 1, Event("four-colours.event.drew"), ()),), **fields)
 
 
-@pytest.fixture
-def followed():
-    """A follower that has just shown a move, and would wait an hour before the next."""
-    table, shown = FakeTable(), []
-    pacer = StatusPacer(table, shown.append, nullcontext, pace=3600)
-    pacer.start()
-    table.report(after(0))
-    until(lambda: shown[-1] == after(0))
-    yield table, pacer, shown
-    pacer.stop()
+def test_each_move_stays_on_show_for_the_pace():
+    table = Followed()
+    table.report(after(1), after(2))
+    for seconds, serial in (59, 0), (1, 1), (59, 1), (1, 2):
+        table.scheduler.run(seconds)
+        assert table.shown[-1] == after(serial)
 
 
-def test_the_next_move_waits_until_a_person_acts(followed):
-    table, pacer, shown = followed
-    table.report(after(1))
-    table.report(after(2))
-    time.sleep(0.2)
-    assert shown[-1] == after(0)
-    pacer.catch_up()
-    assert shown[-1] == after(2)
+def test_the_latest_move_is_shown_as_soon_as_a_person_acts():
+    table = Followed()
+    table.report(after(1), after(2))
+    table.pacer.catch_up()
+    table.scheduler.run(600)
+    assert table.shown[1:] == [after(0), after(2)]
 
 
 @pytest.mark.parametrize("status", [after(0, asked=(1,)), after(1, deadline=1.0)])
-def test_a_question_or_a_running_clock_does_not_wait(followed, status):
-    table, _, shown = followed
+def test_a_question_or_a_running_clock_does_not_wait(status):
+    table = Followed()
     table.report(status)
-    until(lambda: shown[-1] == status)
+    assert table.shown[-1] == status
 
 
-def test_the_screen_never_falls_far_behind(followed):
-    table, _, shown = followed
-    for serial in range(1, 31):
-        table.report(after(serial))
-    until(lambda: shown[-1] == after(30 - BACKLOG))
+def test_the_screen_never_falls_far_behind():
+    table = Followed()
+    table.report(*map(after, range(1, 31)))
+    assert table.shown[-1] == after(30 - BACKLOG)
+
+
+def test_nothing_is_shown_after_stopping():
+    table = Followed()
+    table.report(after(1))
+    table.pacer.stop()
+    table.scheduler.run(600)
+    assert table.shown[-1] == after(0)

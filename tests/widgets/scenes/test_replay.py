@@ -20,7 +20,7 @@ def upload(room, content, chunk=100_000):
     press(room, "replay")
     for at in range(0, len(content), chunk):
         press(room, "file", {"at": at, "size": len(content)}, memoryview(content[at : at + chunk]))
-    until(lambda: room._job is None)
+    until(lambda: room.busy is None)
 
 
 def test_a_saved_record_steps_from_any_seat_or_with_all_cards_open(new_room, record, home):

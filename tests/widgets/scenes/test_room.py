@@ -76,7 +76,7 @@ def test_bad_input_is_explained_and_kept(new_room, way, fields, go, message):
         press(room, name, *[value] * (value is not None))
     press(room, go)
     assert message in nodes(room, "wrong")[0].text
-    typed = {n.attributes.get("data-do"): n.attributes.get("value") for n in room._scene().walk()}
+    typed = {n.attributes.get("data-do"): n.attributes.get("value") for n in room.tree().walk()}
     assert all(typed[name] == value for name, value in fields.items())
     assert room.table is None
 
@@ -84,11 +84,11 @@ def test_bad_input_is_explained_and_kept(new_room, way, fields, go, message):
 def test_a_fault_of_our_own_is_shown_and_the_page_is_answered(new_room, monkeypatch):
     room, sent = new_room(), []
     monkeypatch.setattr("paizhuo.widgets.scenes.room.lobby.RecordsScreen", lambda room: 1 / 0)
-    room.send = sent.append
-    room._receive(None, {"hello": True}, [])
+    room.connect(sent.append)
+    room.receive({"hello": True})
     for answers in 2, 3:  # The second time, the scene is the same.
         with pytest.raises(ZeroDivisionError):
-            room._receive(None, click_on(room, "replay"), [])
+            room.receive(click_on(room, "replay"))
         assert len(sent) == answers
     assert "ZeroDivisionError" in nodes(room, "wrong")[0].text
 
@@ -97,12 +97,12 @@ def test_a_move_is_drawn_once(new_room):
     room, scenes = new_room(hosted(bots=["easy"])), []
     press(room, "agree")
     until(lambda: "move:draw" in room.controls)
-    with room._lock:
-        turn, scene = str(room._live._state.turn), room._scene
-        room._receive(None, {"hello": True}, [])
-        room._scene = lambda: scenes.append(scene()) or scenes[-1]
-        room._receive(None, click_on(room, "move:draw"), [])
-        assert len(scenes) == 1 and str(room._live._state.turn) != turn
+    with room.lock:
+        turn, scene = str(room.table_screen._state.turn), room.tree
+        room.receive({"hello": True})
+        room.tree = lambda: scenes.append(scene()) or scenes[-1]
+        room.receive(click_on(room, "move:draw"))
+        assert len(scenes) == 1 and str(room.table_screen._state.turn) != turn
 
 
 def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room):
@@ -118,7 +118,7 @@ def test_a_table_found_fills_in_its_number_and_a_wrong_code_is_refused(new_room)
 
         until(listed)
         press(room, found)
-        assert room._screens[-1]._form["code"] == f"{number}-"
+        assert room.top_screen._form["code"] == f"{number}-"
         wrong = table.status.code[:-1] + str((int(table.status.code[-1]) + 1) % 10)
         fill(room, name="Bo", code=wrong)
         press(room, "sit")
@@ -142,8 +142,8 @@ def test_a_shared_screen_covers_the_cards_between_turns(new_room):
         uncovered = []
 
         def step():
-            with room._lock:
-                status = room._live.status
+            with room.lock:
+                status = room.table_screen.status
                 if hands := nodes(room, "hand"):
                     assert faces(hands[0]) == list(status.views[uncovered[-1]].cards)
                     assert set(status.asked) <= {uncovered[-1]}
@@ -234,7 +234,7 @@ def test_someone_who_was_left_behind_takes_the_seat_back(new_room, tmp_path, pai
 
     def seated():
         for room in ann, bo:
-            with room._lock:
+            with room.lock:
                 if "next" in room.controls:
                     room.press("next")
         return nodes(bo, "hand") and nodes(ann, "hand")
@@ -278,9 +278,9 @@ def test_every_screen_of_a_match_is_chinese(new_room, monkeypatch):
     def check(*names):
         for name in names:
             press(room, name)
-            until(lambda: room._job is None)
+            until(lambda: room.busy is None)
             # What is left in Latin letters: a command, names, file paths and hashes.
-            for node in room._scene().walk():
+            for node in room.tree().walk():
                 exempt = {"pz-data", "pz-path"} & set(node.attributes.get("class", "").split())
                 said = [child for child in node.children if isinstance(child, str)]
                 said += [node.attributes.get(a, "") for a in ("aria-label", "title", "placeholder")]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.scenes.form import select
 from paizhuo.widgets.scenes.markup import Node, button, control, h
 from paizhuo.widgets.scenes.room.screen import Screen
@@ -14,7 +13,7 @@ def bar(screen: Screen) -> Node:
 
     def prefer(setting: str, value: object) -> None:
         setattr(room, setting, value)
-        preferences.remember(**{setting: value})
+        room.host.store.remember(**{setting: value})
 
     def switch_theme(shown: str = room.theme) -> None:
         prefer("theme", "light" if shown == "dark" else "dark")

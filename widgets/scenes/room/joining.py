@@ -1,49 +1,48 @@
 """Finding a table, to sit at or to watch."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from paizhuo.engine import Problem
 from paizhuo.p2p.mesh.code import read_code
-from paizhuo.p2p.net import discovery
-from paizhuo.p2p.table import Table
 from paizhuo.widgets.presenter.titles import game_title
-from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.host import FoundTable
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.scenes.room.setup import name_field, typed_name
-
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
 
 
 class JoinScreen(Screen):
-    def __init__(self, room: "Room", watch: bool) -> None:
+    name = "join"
+
+    def __init__(self, room: Navigator, watch: bool) -> None:
         super().__init__(room)
         self._watch = watch
-        self._form = Form(name=preferences.load().name)
-        self._found: list[discovery.Found] | None = None
+        self._form = Form(name=room.host.store.preferences().name)
+        self._found: Sequence[FoundTable] | None = None
         """None while the search goes on."""
         self._trouble: Problem | None = None
-        self._look()
+        if room.host.tables.lan:
+            self._look()
 
     def title(self) -> str:
         return self.words("room.way.watch" if self._watch else "room.way.join")
 
     def _look(self) -> None:
-        def search() -> None:
-            try:
-                self._found = discovery.find_tables()
-            except Problem as problem:
-                self._found, self._trouble = [], problem
-            self.room.redraw()
+        def found(result: Sequence[FoundTable] | Exception) -> None:
+            with self.room.changing():
+                self._found = () if isinstance(result, Exception) else result
+                if isinstance(result, Problem):
+                    self._trouble = result
+                elif isinstance(result, Exception):
+                    raise result
 
         self._found = self._trouble = None
-        self.room.meanwhile(search)
+        self.room.host.tables.find(found)
 
-    def draw(self) -> Child:
-        words, form = self.words, self._form
+    def _search(self) -> Child:
+        words = self.words
         if self._found:
             tables = h("div", "stack", map(self._table, self._found))
         else:
@@ -51,6 +50,10 @@ class JoinScreen(Screen):
             why = words.tell(self._trouble) if self._trouble else none
             tables = h("p", "quiet", why, role="status")
         again = self.button("look", self._look, "small", disabled=self._found is None)
+        return [h("div", "row spaced", h("h2", "heading", words("room.found")), again), tables]
+
+    def draw(self) -> Child:
+        words, form = self.words, self._form
         fields = [
             not self._watch and name_field(words, form),
             form.text("code", words("room.field.code"), inputmode="tel", placeholder="42-815-307"),
@@ -59,8 +62,7 @@ class JoinScreen(Screen):
         return h(
             "form",
             "column panel",
-            h("div", "row spaced", h("h2", "heading", words("room.found")), again),
-            tables,
+            self.room.host.tables.lan and self._search(),
             h("div", "fields", fields),
             h("p", "quiet", words("room.code.about")),
             self.button(
@@ -68,7 +70,7 @@ class JoinScreen(Screen):
             ),
         )
 
-    def _table(self, found: discovery.Found) -> Node:
+    def _table(self, found: FoundTable) -> Node:
         words = self.words
         state = words("room.in-play") if found.playing else words("room.free", count=found.free)
         return button(
@@ -88,9 +90,8 @@ class JoinScreen(Screen):
         name = None if self._watch else typed_name(form)
         read_code(form["code"])
         if name:
-            preferences.remember(name=name)
+            self.room.host.store.remember(name=name)
         at = form["address"].strip() or None
-        join = partial(
-            Table.join, form["code"], name=name, at=at, watch=self._watch, pace=self.room.pace
-        )
-        self.room.enter("room.busy.joining", join)
+        tables, pace = self.room.host.tables, self.room.pace
+        join = partial(tables.join, form["code"], name=name, at=at, watch=self._watch, pace=pace)
+        self.room.open_table("room.busy.joining", join)

@@ -1,13 +1,11 @@
 """A table's statuses, passed on no faster than a person can follow."""
 
-import threading
-import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from functools import partial
 
 from paizhuo.p2p.status import Status
-from paizhuo.p2p.table import Table
+from paizhuo.widgets.scenes.host import OpenTable, Scheduler
 from paizhuo.widgets.scenes.looks import LOOKS
 
 BACKLOG = 8
@@ -21,80 +19,68 @@ def _told(status: Status) -> int:
 
 
 class StatusPacer:
-    """Calls `show` inside `changing`, on its own thread, since the table's must never wait."""
+    """Calls `show` with each status, from the scheduler, since the table must never wait."""
 
     def __init__(
-        self,
-        table: Table,
-        show: Callable[[Status], None],
-        changing: Callable[[], AbstractContextManager[object]],
-        pace: float,
+        self, table: OpenTable, scheduler: Scheduler, show: Callable[[Status], None], pace: float
     ) -> None:
+        self._scheduler = scheduler
         self._show = show
-        self._changing = changing
         self._pace = pace
+        self._arrivals: deque[Status] = deque()
+        """All that the table's thread touches."""
         self._queue: deque[Status] = deque()
-        self._news = threading.Condition()
         self._shown = -1
         self._not_before = 0.0
+        self._timers = 0
         self._stopped = False
         self._unsubscribe = table.subscribe(self._arrived)
-        with self._news:
-            if not self._queue:
-                self._queue.append(table.status)
-        self._thread = threading.Thread(target=self._run, name="paizhuo-follower", daemon=True)
-
-    def start(self) -> None:
-        self.catch_up()
-        self._thread.start()
+        self._queue.append(table.status)
 
     def stop(self) -> None:
         self._unsubscribe()
-        with self._news:
-            self._stopped = True
-            self._news.notify()
+        self._stopped = True
 
     def catch_up(self) -> None:
-        """Show the latest now, and whatever comes next at once: a person has just acted.
-
-        Like `start`, this is for a caller that is inside `changing` already.
-        """
-        with self._news:
-            latest = self._queue[-1] if self._queue else None
+        """Show the latest now, and whatever comes next at once: a person has just acted."""
+        self._collect()
+        self._not_before = 0
+        if self._queue:
+            latest = self._queue.pop()
             self._queue.clear()
-            self._not_before = 0
-        if latest:
             self._pass_on(latest)
 
     def _arrived(self, status: Status) -> None:
-        with self._news:
+        self._arrivals.append(status)
+        self._scheduler.later(0, self._show_next)
+
+    def _collect(self) -> None:
+        """Queue what has arrived. Of statuses that tell of the same move, keep the last."""
+        while self._arrivals:
+            status = self._arrivals.popleft()
             if self._queue and _told(self._queue[-1]) == _told(status):
                 self._queue.pop()
             self._queue.append(status)
-            self._news.notify()
 
-    def _delay(self) -> float | None:
-        """How long until the next status is due, or None if there is none."""
-        if not self._queue:
-            return None
+    def _delay(self) -> float:
+        """How long until the first status in the queue is due."""
         # Nobody's time may run while they are shown the past.
         hurried = len(self._queue) > BACKLOG or self._queue[-1].deadline is not None
         if hurried or _told(self._queue[0]) == self._shown:
             return 0
-        return max(0, self._not_before - time.monotonic())
+        return max(0, self._not_before - self._scheduler.now())
 
-    def _run(self) -> None:
-        while True:
-            with self._news:
-                while not self._stopped and (delay := self._delay()) != 0:
-                    self._news.wait(delay)
-            with self._changing():
-                with self._news:
-                    if self._stopped:
-                        return
-                    status = self._queue.popleft() if self._delay() == 0 else None
-                if status:
-                    self._pass_on(status)
+    def _show_next(self) -> None:
+        self._collect()
+        if self._queue and not self._stopped and not self._delay():
+            self._pass_on(self._queue.popleft())
+        if self._queue and not self._stopped:
+            self._timers += 1
+            self._scheduler.later(self._delay(), partial(self._on_timer, self._timers))
+
+    def _on_timer(self, timer: int) -> None:
+        if timer == self._timers:  # Otherwise a later one has taken its place.
+            self._show_next()
 
     def _pass_on(self, status: Status) -> None:
         if _told(status) != self._shown:
@@ -103,5 +89,5 @@ class StatusPacer:
             share = (
                 0 if code.startswith("table") else (look.pauses if look else _BRIEF).get(code, 1)
             )
-            self._not_before = time.monotonic() + share * self._pace
+            self._not_before = self._scheduler.now() + share * self._pace
         self._show(status)

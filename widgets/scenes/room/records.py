@@ -1,25 +1,18 @@
 """Choosing a record to replay."""
 
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Unreadable
 from paizhuo.p2p.plugins import KNOWN_GAMES
-from paizhuo.p2p.storage.home import home
 from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.markup import Child, control, h
-from paizhuo.widgets.scenes.room.replay import Recording, start_replay
-from paizhuo.widgets.scenes.room.screen import Screen, section
+from paizhuo.widgets.scenes.room.replay import start_replay
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen, date_and_time, section
 from paizhuo.widgets.text.words import Words
-
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
 
 LISTED = 30
 
@@ -30,25 +23,12 @@ def _title(words: Words, path: Path) -> str:
     return game_title(words, max(names, key=len, default=path.stem))
 
 
-def _saved() -> Iterator[tuple[float, Path]]:
-    """Each record with its time. A link that leads nowhere is none, and nor is a folder."""
-    for path in (home() / "records").glob("*.jsonl"):
-        with suppress(OSError):
-            if path.is_file():
-                yield path.stat().st_mtime, path
-
-
-def _read_upload(content: bytes) -> Recording:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "record.jsonl"
-        path.write_bytes(content)
-        return Recording(path)
-
-
 class RecordsScreen(Screen):
-    def __init__(self, room: "Room") -> None:
+    name = "records"
+
+    def __init__(self, room: Navigator) -> None:
         super().__init__(room)
-        self._latest = sorted(_saved(), reverse=True)[:LISTED]
+        self._latest = sorted(room.host.store.records(), reverse=True)[:LISTED]
         self._upload = bytearray()
 
     def title(self) -> str:
@@ -61,8 +41,8 @@ class RecordsScreen(Screen):
                 "li",
                 "",
                 h("div", "", h("strong", "", _title(words, path))),
-                h("span", "quiet", f"{datetime.fromtimestamp(saved):%Y-%m-%d %H:%M}"),
-                self.button(f"replay:{path.stem}", partial(self._open, path)),
+                h("span", "quiet", date_and_time(saved)),
+                self.button(f"replay:{path.stem}", partial(start_replay, self.room, path)),
             )
             for saved, path in self._latest
         ]
@@ -78,13 +58,10 @@ class RecordsScreen(Screen):
             ),
         )
 
-    def _open(self, path: Path) -> None:
-        start_replay(self.room, partial(Recording, path))
-
-    def _receive(self, file: Mapping[str, Any], chunk: memoryview) -> None:
+    def _receive(self, file: Mapping[str, Any], chunk: bytes) -> None:
         if file["size"] > limits.RECORD:
             raise Unreadable("table.error.large-record", limit=limits.RECORD >> 20)
         self._upload[file["at"] :] = chunk
         if len(self._upload) == file["size"]:
             content, self._upload = bytes(self._upload), bytearray()
-            start_replay(self.room, partial(_read_upload, content))
+            start_replay(self.room, content)

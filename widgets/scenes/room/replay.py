@@ -1,64 +1,46 @@
 """Stepping through a record, from one seat or with all cards open."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
-from paizhuo.engine.history import History
 from paizhuo.p2p.core.charter import game_of
 from paizhuo.p2p.plugins import KNOWN_GAMES
-from paizhuo.p2p.storage.record import verify
 from paizhuo.widgets.presenter.account import verdict
 from paizhuo.widgets.presenter.names import result_names, result_of
 from paizhuo.widgets.scenes.form import select
+from paizhuo.widgets.scenes.host import Recording
 from paizhuo.widgets.scenes.markup import Child, control, h
 from paizhuo.widgets.scenes.room import trust
 from paizhuo.widgets.scenes.room.review import start_review
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.scenes.room.stepper import Frame, Stepper
 from paizhuo.widgets.scenes.scores import scores
 from paizhuo.widgets.text.words import Words
 
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
 
-
-class Played(NamedTuple):
-    number: int
-    names: tuple[str, ...]
-    history: History[Any, Any]
-
-
-class Recording:
-    """A record, verified, with every hand that was dealt in it."""
-
-    def __init__(self, path: Path | str) -> None:
-        self.hands: list[Played] = []
-        self.report = verify(path, on_hand=lambda *hand: self.hands.append(Played(*hand)))
-
-
-def start_replay(room: "Room", read: Callable[[], Recording]) -> None:
-    room.work(
+def start_replay(room: Navigator, record: Path | bytes) -> None:
+    """Verify a record, or the content of one, and then show it."""
+    room.compute(
         "room.busy.verifying",
-        read,
-        lambda found: room.go(ReplayScreen(room, found, room.replay_seat)),
+        partial(room.host.store.read_record, record),
+        lambda recording: room.go(ReplayScreen(room, recording, room.replay_seat)),
     )
 
 
 class ReplayScreen(Screen):
-    def __init__(self, room: "Room", recording: Recording, seat: int | None) -> None:
+    name = "replay"
+
+    def __init__(self, room: Navigator, recording: Recording, seat: int | None) -> None:
         super().__init__(room)
-        self._report = recording.report
-        self._hands = recording.hands
+        self._standing, self._problem, self._hands = recording
         self._hand = 0
         first = self._hands[0].names if self._hands else ()
         self._player = first[seat] if seat is not None and seat < len(first) else None
         """Whose side is shown. It is a name, since seats are numbered anew when one is dropped."""
         self._open = False
         if self._hands:
-            assert self._report.terms
-            self._stepper = Stepper(game_of(self._report.terms, KNOWN_GAMES))
+            assert self._standing.terms
+            self._stepper = Stepper(game_of(self._standing.terms, KNOWN_GAMES))
             self._retell()
 
     def title(self) -> str:
@@ -72,7 +54,7 @@ class ReplayScreen(Screen):
     @property
     def _names(self) -> tuple[str, ...]:
         played = self._hands[self._hand]
-        result = result_of(self._report, played.number) if played.history.revealed else None
+        result = result_of(self._standing, played.number) if played.history.revealed else None
         return result_names(self.words, result) if result else played.names
 
     def _retell(self) -> None:
@@ -94,22 +76,22 @@ class ReplayScreen(Screen):
         self._retell()
 
     def draw(self) -> Child:
-        report = self._report
-        words = Words(self.room.language, report.names)
+        standing = self._standing
+        words = Words(self.room.language, standing.names)
         if not self._hands:
             none = h("p", "quiet", words("room.no-hands"))
             return h("div", "column panel", self._account()[1], none)
-        found = trust.sentences(words, verdict(report, report.problem))
-        account = self.button("account", partial(self.room.ask, self._account), "small")
-        story = not report.problem and trust.story(words, report)
+        found = trust.sentences(words, verdict(standing, self._problem))
+        account = self.button("account", partial(self.room.show_dialog, self._account), "small")
+        story = not self._problem and trust.story(words, standing)
         return [story, self._stepper.draw(words, found, account, self._choices())]
 
     def _account(self) -> tuple[str, Child]:
         """The match's last screen. An altered record's scores are worth nothing."""
-        report = self._report
-        words = Words(self.room.language, report.names)
-        sheet = not report.problem and scores(words, report)
-        return words("room.do.account"), [sheet, trust.conclusion(words, report, report.problem)]
+        standing = self._standing
+        words = Words(self.room.language, standing.names)
+        sheet = not self._problem and scores(words, standing)
+        return words("room.do.account"), [sheet, trust.conclusion(words, standing, self._problem)]
 
     def _choices(self) -> Child:
         played, game = self._hands[self._hand], self._stepper.state.game

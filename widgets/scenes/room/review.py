@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paizhuo.engine import Event, LocalDealer, Problem, coach
 from paizhuo.engine.game import Advice, AnyGame
@@ -13,20 +13,17 @@ from paizhuo.widgets.scenes.board.state import BoardState
 from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, h
 from paizhuo.widgets.scenes.pieces import minis, say
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.text.words import Words
-
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
 
 CLOSE_ENOUGH = 0.5
 """Points within which the coach cannot tell two moves apart."""
 
 
 def start_review(
-    room: "Room", game: AnyGame, history: History[Any, Any], seat: int, names: Sequence[str]
+    room: Navigator, game: AnyGame, history: History[Any, Any], seat: int, names: Sequence[str]
 ) -> None:
-    room.work(
+    room.compute(
         "room.busy.reviewing",
         partial(coach.review, game, history, seat, least=CLOSE_ENOUGH),
         lambda mistakes: room.go(ReviewScreen(room, game, history, names, mistakes)),
@@ -34,9 +31,11 @@ def start_review(
 
 
 class ReviewScreen(Screen):
+    name = "review"
+
     def __init__(
         self,
-        room: "Room",
+        room: Navigator,
         game: AnyGame,
         history: History[Any, Any],
         names: Sequence[str],
@@ -97,6 +96,8 @@ class ReviewScreen(Screen):
 
 class RetryScreen(Screen):
     """The position again, until a move as good as the best is found."""
+
+    name = "retry"
 
     def __init__(self, review: ReviewScreen, mistake: coach.Mistake[Any, Any]) -> None:
         super().__init__(review.room)

@@ -1,176 +1,200 @@
 """The room: a top bar over one screen at a time, and the table that it has open."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
 
 from paizhuo.engine import Event, Problem
-from paizhuo.p2p.table import Table
-from paizhuo.widgets.jupyter.surface import Surface
-from paizhuo.widgets.scenes import preferences
-from paizhuo.widgets.scenes.looks import static
+from paizhuo.p2p.status import Status
+from paizhuo.widgets.scenes.host import Host, OpenTable, Start, T
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import notice, say
+from paizhuo.widgets.scenes.preferences import PACES
 from paizhuo.widgets.scenes.room.bar import bar
 from paizhuo.widgets.scenes.room.lobby import LobbyScreen
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.screen import Dialog, Screen
 from paizhuo.widgets.scenes.room.table import TableScreen
+from paizhuo.widgets.scenes.scene import Scene
 from paizhuo.widgets.text.words import Words
-
-T = TypeVar("T")
 
 
 def _own_fault(fault: Exception) -> Problem:
     return Problem("room.error.own-fault", why=type(fault).__name__)
 
 
-class Room(Surface):
-    """The lobby and all that follows from it. `table` is the open `Table`, if there is one.
+class RoomScene(Scene):
+    """The lobby and all that follows from it. `page` says that it has a window to itself."""
 
-    `Room(table)` shows a table that is open already, and closes it when the room is closed.
-    """
-
-    _css = Surface._css + static("paizhuo.widgets.scenes", "room.css")
     replay_seat: int | None = 0
     """From whose side a record is first shown."""
 
     def __init__(
         self,
-        table: Table | None = None,
+        host: Host,
         *,
         language: str | None = None,
         pace: float | None = None,
         page: bool = False,
     ) -> None:
-        saved = preferences.load()
-        self.pace = preferences.PACES[saved.pace] if pace is None else pace
+        saved = host.store.preferences()
+        super().__init__(host, language or host.store.language(), saved.theme, saved.large)
+        self.pace = PACES[saved.pace] if pace is None else pace
         self.notice: Event | Problem | None = None
-        self.dialog: Callable[[], tuple[str, Child]] | None = None
-        """Gives the title and the content of what lies over the screen."""
+        self.table_screen: TableScreen | None = None
+        self.busy: Event | None = None
+        """What the room is waiting for, behind a spinner."""
         self._page = page
-        self._live: TableScreen | None = None
-        self._screens: list[Screen] = [LobbyScreen(self)]
-        self._job: Event | None = None
-        super().__init__(language or preferences.language(), saved.theme, saved.large)
-        if table:
-            self.sit(table)
+        self._dialog: Dialog | None = None
+        self._screens = [self.first_screen()]
+
+    def first_screen(self) -> Screen:
+        """The screen under all the others. It is made anew whenever it comes back into view."""
+        return LobbyScreen(self)
 
     @property
-    def table(self) -> Table | None:
-        return self._live.table if self._live else None
+    def top_screen(self) -> Screen:
+        return self._screens[-1]
+
+    @property
+    def table(self) -> OpenTable | None:
+        return self.table_screen.table if self.table_screen else None
+
+    def facts(self) -> Mapping[str, object]:
+        shown = self.table_screen
+        status = shown.status if shown else Status()
+        return {
+            "screen": self.top_screen.name,
+            "phase": status.phase if shown else None,
+            "hand": status.hand,
+            "asked": shown is not None and shown.must_move,
+            "scores": tuple(player.score for player in status.players),
+        }
 
     def close(self) -> None:
-        """Step away from the table, and take the widget off the page."""
-        if self.comm is not None:
-            with self._lock:
-                self._job, live, self._live = None, self._live, None
-            if live:
-                live.stop()
-                live.table.close()
-        super().close()
+        """Stop, and step away from the table in the background."""
+        with self.lock:
+            super().close()
+            self.busy = None
+            self._discard(self.release_table())
 
-    # What screens call.
+    # Screens.
 
     def go(self, screen: Screen) -> None:
+        """Put a screen over the one on show."""
         self._screens.append(screen)
-        self.notice = self.dialog = None
+        self.show_dialog(None)
 
     def back(self) -> None:
         self._screens.pop()
-        self.notice = self.dialog = None
+        self.show_dialog(None)
         if len(self._screens) == 1:
-            self._screens = [LobbyScreen(self)]
+            self._screens = [self.first_screen()]
 
-    def ask(self, dialog: Callable[[], tuple[str, Child]] | None) -> None:
-        self.dialog, self.notice = dialog, None
+    def show_screens(self, *screens: Screen) -> None:
+        """Show the table or else the lobby, with only these screens over it."""
+        with self.changing():
+            self._screens = [self.first_screen(), *filter(None, [self.table_screen]), *screens]
+            self.show_dialog(None)
 
-    def sit(self, table: Table, again: Callable[[], object] | None = None) -> None:
-        """Show a table. `again` opens another like it."""
-        with self._lock:
-            self._live = TableScreen(self, table, self._changing, again)
-            self.turn_to()
+    def show_dialog(self, dialog: Dialog | None) -> None:
+        self._dialog, self.notice = dialog, None
 
-    def turn_to(self, *screens: Screen) -> None:
-        """Show the table or else the lobby, with these screens over it."""
-        with self._changing():
-            self._screens = [LobbyScreen(self), *filter(None, [self._live]), *screens]
-            self.notice = self.dialog = None
+    # Slow work. `busy` is the key of what the spinner says.
 
-    def rise(self, *, for_good: bool = False, then: Callable[[], object] | None = None) -> None:
-        """Close the table and go back to the lobby."""
-        assert self._live
-        live, self._live = self._live, None
-        live.stop()
-        self.turn_to()
-
-        def closed(_: None) -> None:
-            self.turn_to()
-            if then:
-                then()
-
-        self.work("room.busy.closing", live.table.leave if for_good else live.table.close, closed)
-
-    def work(
+    def wait_for(
         self,
         busy: str,
-        task: Callable[[], T],
+        start: Start[T],
         done: Callable[[T], object],
         undo: Callable[[T], object] | None = None,
     ) -> None:
-        """Do something slow on another thread. If the person gives up on it, `undo` tidies up."""
-        job = self._job = Event(busy)
-        self.notice = None
+        """Pass the result to `done`, or show the failure. If the person cancels, `undo` gets it."""
 
-        def run() -> None:
-            results: list[T] = []
-            failure = None
-            try:
-                results.append(task())
-            except Problem as problem:
-                failure = problem
-            except Exception as fault:
-                failure = _own_fault(fault)
-                raise
-            finally:
-                with self._changing():
-                    if self._job is job:
-                        self._job, self.notice = None, failure
-                        if results:
-                            self._attempt(partial(done, results.pop()))
-            if results and undo:
-                undo(results[0])
+        def finished(result: T | Exception) -> None:
+            with self.changing():
+                wanted = self.busy is job
+                if wanted:
+                    self.busy = None
+                if not isinstance(result, Exception):
+                    if wanted:
+                        self.attempt(partial(done, result))
+                    elif undo:
+                        undo(result)
+                    return
+                if wanted:
+                    self.notice = result if isinstance(result, Problem) else _own_fault(result)
+                if not isinstance(result, Problem):
+                    raise result
 
-        self.meanwhile(run)
+        with self.changing():
+            job = self.busy = Event(busy)
+            self.notice = None
+            start(finished)
 
-    def meanwhile(self, task: Callable[[], None]) -> None:
-        threading.Thread(target=task, name="paizhuo-room", daemon=True).start()
+    def compute(self, busy: str, task: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Wait for a task that runs in the background."""
+        self.wait_for(busy, partial(self.host.scheduler.background, task), done)
 
-    def enter(
-        self, busy: str, task: Callable[[], Table], again: Callable[[], object] | None = None
+    # The table. `again` opens another like it.
+
+    def open_table(
+        self, busy: str, start: Start[OpenTable], again: Callable[[], object] | None = None
     ) -> None:
-        self.work(busy, task, partial(self.sit, again=again), Table.close)
+        self.wait_for(busy, start, partial(self.show_table, again=again), self._discard)
+
+    def show_table(self, table: OpenTable, again: Callable[[], object] | None = None) -> None:
+        """Show a table that is open already. The room will close it."""
+        with self.changing():
+            self.table_screen = TableScreen(self, table, again)
+            self.show_screens()
+
+    def close_table(
+        self, *, for_good: bool = False, then: Callable[[], object] | None = None
+    ) -> None:
+        """Close the table and go back to the lobby."""
+
+        def closed(_: None) -> None:
+            self.show_screens()
+            if then:
+                then()
+
+        with self.changing():
+            close = partial(self.host.tables.close, self.release_table(), for_good=for_good)
+            self.show_screens()
+            self.wait_for("room.busy.closing", close, closed)
+
+    def release_table(self) -> OpenTable | None:
+        """Stop following the table, and leave it to the caller to close."""
+        with self.lock:
+            table = self.table
+            if self.table_screen:
+                self.table_screen.stop()
+            self.table_screen = None
+            return table
+
+    def _discard(self, table: OpenTable | None) -> None:
+        if table:
+            self.host.tables.close(table, lambda _: None)
 
     # Drawing.
 
-    def _attempt(self, action: Callable[[], object]) -> None:
+    def attempt(self, action: Callable[[], object]) -> None:
         try:
-            super()._attempt(action)
+            super().attempt(action)
         except Exception as fault:
-            # ipywidgets sends the traceback to a log, which a page of its own does not have.
+            # The traceback goes to a log, which the person may never see.
             self.notice = _own_fault(fault)
             raise
 
-    def _refuse(self, problem: Problem) -> None:
-        if self.dialog:
+    def refuse(self, problem: Problem) -> None:
+        if self._dialog:
             self.notice = problem
         else:
-            self._screens[-1].refuse(problem)
+            self.top_screen.refuse(problem)
 
-    def _content(self) -> tuple[str, Child]:
-        words, screen = Words(self.language), self._screens[-1]
+    def content(self) -> tuple[str, Child]:
+        words, screen, table = Words(self.language), self.top_screen, self.table_screen
         over = self._overlay(words)
-        called = self._live and screen is not self._live and self._live.must_move
+        called = table and screen is not table and table.must_move
         main = h(
             "div",
             "main",
@@ -182,12 +206,12 @@ class Room(Surface):
         return f"room {flags(page=self._page)}", [under, over]
 
     def _overlay(self, words: Words) -> Node | None:
-        if self._job:
-            title, leave, way_out = words.tell(self._job), self._give_up, "room.do.cancel"
+        if self.busy:
+            title, leave, way_out = words.tell(self.busy), self._cancel, "room.do.cancel"
             content: Child = h("div", "spinner", aria_hidden=True)
-        elif self.dialog:
-            title, content = self.dialog()
-            leave, way_out = partial(self.ask, None), "room.do.close"
+        elif self._dialog:
+            title, content = self._dialog()
+            leave, way_out = partial(self.show_dialog, None), "room.do.close"
         else:
             return None
         close = button(
@@ -205,5 +229,5 @@ class Room(Surface):
         )
         return h("div", "scrim", dialog, data_key=f"dialog-{title}")
 
-    def _give_up(self) -> None:
-        self._job = None
+    def _cancel(self) -> None:
+        self.busy = None

@@ -2,19 +2,52 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Protocol, TypeAlias
 
-from paizhuo.engine import Problem
+from paizhuo.engine import Event, Problem
+from paizhuo.widgets.scenes.host import Host, OpenTable, Start, T
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.text.words import Words
 
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
+Dialog: TypeAlias = Callable[[], tuple[str, Child]]
+"""Gives the title and the content of what lies over the screen."""
+
+
+class Navigator(Protocol):
+    """The room, as its screens know it. `RoomScene` says what each method does."""
+
+    host: Host
+    language: str
+    theme: str
+    large: bool
+    pace: float
+    replay_seat: int | None
+    notice: Event | Problem | None
+
+    def go(self, screen: "Screen") -> None: ...
+    def back(self) -> None: ...
+    def show_screens(self, *screens: "Screen") -> None: ...
+    def show_dialog(self, dialog: Dialog | None) -> None: ...
+    def changing(self) -> AbstractContextManager[None]: ...
+    def wait_for(self, busy: str, start: Start[T], done: Callable[[T], object]) -> None: ...
+    def compute(self, busy: str, task: Callable[[], T], done: Callable[[T], object]) -> None: ...
+    def open_table(
+        self, busy: str, start: Start[OpenTable], again: Callable[[], object] | None = None
+    ) -> None: ...
+    def close_table(
+        self, *, for_good: bool = False, then: Callable[[], object] | None = None
+    ) -> None: ...
 
 
 class Screen(ABC):
-    def __init__(self, room: "Room") -> None:
+    name = ""
+    """What a program that observes the room calls this screen."""
+
+    def __init__(self, room: Navigator) -> None:
         self.room = room
 
     @property
@@ -48,7 +81,15 @@ class Screen(ABC):
             about = h("p", "", self.words(f"room.do.{name}.about"))
             return self.words(f"room.do.{name}"), [about, self.button("confirm", action, "danger")]
 
-        return partial(self.room.ask, dialog)
+        return partial(self.room.show_dialog, dialog)
+
+    def resume(self, journal: Path) -> None:
+        start = partial(self.room.host.tables.resume, journal, pace=self.room.pace)
+        self.room.open_table("room.busy.resuming", start)
+
+
+def date_and_time(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
 
 
 def sheet(rows: Child, **attributes: object) -> Node:

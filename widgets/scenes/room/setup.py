@@ -1,7 +1,6 @@
 """Choosing the terms of a new table, against bots or for the LAN."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from paizhuo.engine import Problem
 from paizhuo.engine.game import AnyGame, HouseRule
@@ -9,18 +8,15 @@ from paizhuo.engine.games import GAMES
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name
 from paizhuo.p2p.plugins import KNOWN_GAMES
-from paizhuo.p2p.table import Table
 from paizhuo.widgets.presenter.titles import choice_title, rule_title
-from paizhuo.widgets.scenes import preferences
 from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.host import Done, OpenTable
 from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import minis
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.preferences import PACES
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.text.words import Words
-
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
 
 HANDS = 1, 2, 3, 4, 6, 8, 12, 16
 TIMERS = 10, 20, 30, 60, 120
@@ -41,7 +37,9 @@ def typed_name(form: Form) -> str:
 
 
 class SetupScreen(Screen):
-    def __init__(self, room: "Room", lan: bool) -> None:
+    name = "setup"
+
+    def __init__(self, room: Navigator, lan: bool) -> None:
         super().__init__(room)
         self._lan = lan
         self._games = []
@@ -51,10 +49,9 @@ class SetupScreen(Screen):
             except Problem as problem:  # One broken package does not keep the others off.
                 room.notice = problem
         self._game = self._games[0]
-        name = preferences.load().name
+        name = room.host.store.preferences().name
         self._form = Form(name=name, seats="4", bots="0", level="easy", hands="2", hints="no")
-        paces = preferences.PACES
-        self._form.values["pace"] = min(paces, key=lambda pace: abs(paces[pace] - room.pace))
+        self._form.values["pace"] = min(PACES, key=lambda pace: abs(PACES[pace] - room.pace))
 
     def title(self) -> str:
         return self.words("room.way.host" if self._lan else "room.way.bots")
@@ -71,7 +68,7 @@ class SetupScreen(Screen):
         if form["level"] not in game.bots:
             form.values["level"] = next(iter(game.bots))
         timers = {str(n): words("room.seconds", count=n) for n in TIMERS}
-        paces = {pace: words(f"room.pace.{pace}") for pace in preferences.PACES}
+        paces = {pace: words(f"room.pace.{pace}") for pace in PACES}
         hints = {"no": words("room.hints.no"), "yes": words("room.hints.yes")}
 
         def numbers(name: str, allowed: range | tuple[int, ...]) -> Node:
@@ -131,28 +128,37 @@ class SetupScreen(Screen):
         typed = {rule.name: form[f"rule:{rule.name}"] for rule in game.house_rules}
         rules = game.settings({rule: value for rule, value in typed.items() if value.strip()})
         if not unnamed:
-            preferences.remember(name=name)
-        preferences.remember(pace=form["pace"])
-        self.room.pace = preferences.PACES[form["pace"]]
+            self.room.host.store.remember(name=name)
+        self.room.host.store.remember(pace=form["pace"])
+        self.room.pace = PACES[form["pace"]]
+        tables = self.room.host.tables
+        host = partial(
+            tables.host,
+            game,
+            name=name,
+            seats=seats,
+            bots=[form["level"]] * (int(form["bots"]) if lan else seats - 1 - len(second)),
+            hands=int(form["hands"]),
+            rules=rules,
+            timer=int(form["timer"]) if form["timer"] else None,
+            hints=not lan or form["hints"] == "yes",
+            lan=lan,
+            accept=lan,
+            pace=self.room.pace,
+        )
 
-        def host() -> Table:
-            table = Table.host(
-                game,
-                name=name,
-                seats=seats,
-                bots=[form["level"]] * (int(form["bots"]) if lan else seats - 1 - len(second)),
-                hands=int(form["hands"]),
-                rules=rules,
-                timer=int(form["timer"]) if form["timer"] else None,
-                hints=not lan or form["hints"] == "yes",
-                lan=lan,
-                accept=lan,
-                pace=self.room.pace,
-            )
-            for other in second:
-                table.add_player(other)
-            if not lan:
-                table.agree()
-            return table
+        def seat_everyone(done: Done[OpenTable], table: OpenTable | Exception) -> None:
+            if not isinstance(table, Exception):
+                try:
+                    for other in second:
+                        table.add_player(other)
+                    table.agree()
+                except Problem as problem:
+                    tables.close(table, lambda _: None, for_good=True)
+                    table = problem
+            done(table)
 
-        self.room.enter("room.busy.opening", host, again=self._open)
+        def start(done: Done[OpenTable]) -> None:
+            host(done if lan else partial(seat_everyone, done))
+
+        self.room.open_table("room.busy.opening", start, again=self._open)

@@ -1,18 +1,15 @@
 """A table in play."""
 
-import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from paizhuo.engine import Event, Problem
 from paizhuo.p2p.status import Player, Status
-from paizhuo.p2p.table import Table
 from paizhuo.widgets.presenter.account import hand_notes
 from paizhuo.widgets.presenter.names import result_names, told_names, view_names
-from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, news, tags
-from paizhuo.widgets.presenter.offers import Offer, next_offers
+from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, news, notices, tags
+from paizhuo.widgets.presenter.offers import Offer, absence_offers, next_offers
 from paizhuo.widgets.presenter.questions import (
     Cover,
     cover_message,
@@ -24,33 +21,29 @@ from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.board.layout import layout
 from paizhuo.widgets.scenes.board.renderer import keyed
 from paizhuo.widgets.scenes.board.state import LOG_LINES, Badge, BoardState
+from paizhuo.widgets.scenes.host import OpenTable
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import notice, say
 from paizhuo.widgets.scenes.room import trust
 from paizhuo.widgets.scenes.room.ending import ending
 from paizhuo.widgets.scenes.room.menu import how_to_play, menu
-from paizhuo.widgets.scenes.room.notices import banner
 from paizhuo.widgets.scenes.room.pacing import StatusPacer
+from paizhuo.widgets.scenes.room.replay import start_replay
 from paizhuo.widgets.scenes.room.review import start_review
-from paizhuo.widgets.scenes.room.screen import Screen
+from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.scenes.room.waiting import WaitingRoom, bot_note
 from paizhuo.widgets.text.words import Words
 
-if TYPE_CHECKING:
-    from paizhuo.widgets.scenes.room.room import Room
-
 
 class TableScreen(Screen):
+    name = "table"
+
     def __init__(
-        self,
-        room: "Room",
-        table: Table,
-        changing: Callable[[], AbstractContextManager[object]],
-        again: Callable[[], object] | None,
+        self, room: Navigator, table: OpenTable, again: Callable[[], object] | None
     ) -> None:
         super().__init__(room)
         self.table = table
-        self.again = again
+        self._again = again
         self.status = Status()
         """As far as the screen has got, which may be a few moves behind the table."""
         self._state: BoardState | None = None
@@ -58,8 +51,8 @@ class TableScreen(Screen):
         self._cover = Cover()
         self._summed_up = False
         self._waiting_room = WaitingRoom(self, table)
-        self._pacer = StatusPacer(table, self._show, changing, room.pace)
-        self._pacer.start()
+        self._pacer = StatusPacer(table, room.host.scheduler, self._arrived, room.pace)
+        self._pacer.catch_up()
 
     def stop(self) -> None:
         self._pacer.stop()
@@ -80,6 +73,10 @@ class TableScreen(Screen):
 
     # Following the table.
 
+    def _arrived(self, status: Status) -> None:
+        with self.room.changing():
+            self._show(status)
+
     def _show(self, status: Status) -> None:
         before, self.status = self.status, status
         self._cover.follow(before, status)
@@ -94,7 +91,7 @@ class TableScreen(Screen):
                 self._told = told.serial
             state.tell([item.event for item in news(before, status)], status.names)
             state.latest = [told.event for told in fresh] or latest
-            self._turn_to(self._cover.lifted)
+            self._uncover(self._cover.lifted)
 
     def _badge(self, player: Player, game: str) -> Badge:
         notes = [tag.event for tag in tags(player)]
@@ -105,7 +102,7 @@ class TableScreen(Screen):
         listed = Event("presenter.list", {"items": notes}) if notes else None
         return Badge(player.score, listed, away=link_of(player) != "here")
 
-    def _turn_to(self, seat: int | None) -> None:
+    def _uncover(self, seat: int | None) -> None:
         assert self._state
         self._cover.lifted, status = seat, self.status
         self._state.show(None if self._dealing() else status.views.get(self._seat))
@@ -120,25 +117,25 @@ class TableScreen(Screen):
 
     def _act(self, move: Any) -> None:
         assert self.status.step
-        self.do(partial(self.table.act, move, seat=self._seat, step=self.status.step.number))
+        self._request(partial(self.table.act, move, seat=self._seat, step=self.status.step.number))
 
-    def do(self, request: Callable[[], object]) -> None:
+    def _request(self, request: Callable[[], object]) -> None:
         """Ask something of the table, and show its effect at once."""
         request()
-        self.room.dialog = None
+        self.room.show_dialog(None)
         self._pacer.catch_up()
 
-    def offer(self, offer: Offer, classes: str = "") -> Node:
+    def _offer(self, offer: Offer, classes: str = "") -> Node:
         """An offer as a button. What cannot be taken back is asked twice."""
-        take: Callable[[], None] = partial(self.do, partial(offer.take, self.table))
+        take: Callable[[], None] = partial(self._request, partial(offer.take, self.table))
         if offer.method in ("close", "leave"):  # The room closes its own table, off this thread.
-            take = partial(self.room.rise, for_good=offer.method == "leave")
+            take = partial(self.room.close_table, for_good=offer.method == "leave")
 
         def dialog() -> tuple[str, Child]:
             about = h("p", "", say(self.words, offer.about or ""))
             return self.words.tell(offer.label), [about, self.button("confirm", take, "danger")]
 
-        action = partial(self.room.ask, dialog) if offer.final else take
+        action = partial(self.room.show_dialog, dialog) if offer.final else take
         label = self.words.tell(offer.label)
         return button(offer.name, action, f"button {classes}", label, aria_pressed=offer.chosen)
 
@@ -162,12 +159,12 @@ class TableScreen(Screen):
         shared = len(status.seats) > 1 and self._cover.lifted is not None
         playing = self._state is not None and not status.over
         return [
-            shared and self.button("cover", partial(self._turn_to, None), "small"),
+            shared and self.button("cover", partial(self._uncover, None), "small"),
             status.terms is not None
-            and self.button("rules", partial(room.ask, partial(how_to_play, self)), "small"),
-            self.button("menu", partial(room.ask, partial(menu, self)), "small")
+            and self.button("rules", partial(room.show_dialog, self._how_to_play), "small"),
+            self.button("menu", partial(room.show_dialog, self._menu), "small")
             if playing
-            else self.button("lobby", room.rise, "small"),
+            else self.button("lobby", room.close_table, "small"),
         ]
 
     def draw(self) -> Child:
@@ -175,9 +172,9 @@ class TableScreen(Screen):
         scored = state is not None and state.view is not None and state.view.outcome is not None
         last_look = status.phase == "finished" and scored and not self._summed_up
         if status.over and not last_look:
-            return ending(self)
+            return ending(words, status, self._ways_on())
         if state is None:
-            return [banner(self), self._waiting_room.draw(status)]
+            return [self._banner(), self._waiting_room.draw(status)]
         state.names = view_names(words, status)
         prompt: Child
         if scored:
@@ -190,7 +187,7 @@ class TableScreen(Screen):
             prompt = h("div", "prompt lone", question, self._after_hand())
         else:
             prompt = trust.dealing(words, status)
-        inspect = self.button("inspect", self.inspect, "small", disabled=not status.steps)
+        inspect = self.button("inspect", self._inspect, "small", disabled=not status.steps)
         panel = h(
             "section",
             "panel stack trust",
@@ -198,16 +195,57 @@ class TableScreen(Screen):
             trust.checklist(words, status),
             trust.fingerprint(words, status),
         )
-        return [banner(self), layout(state, words.language, panel, prompt, self._clock())]
+        return [self._banner(), layout(state, words.language, panel, prompt, self._clock())]
 
-    def inspect(self) -> None:
-        self.room.ask(trust.Inspector(self, self.table, self.status.steps))
+    def _banner(self) -> Child:
+        """What holds now, with the ways to go on when someone is missing."""
+        status = self.status
+        if not (told := notices(status)):
+            return None
+        offers = absence_offers(status, self.table.game) if status.terms else []
+        return h(
+            "div",
+            "notice row absence",
+            h("p", "", [[say(self.words, each.event), " "] for each in told], role="alert"),
+            bool(offers) and h("div", "row", [self._offer(offer, "small") for offer in offers]),
+            data_key="absence",
+        )
+
+    def _menu(self) -> tuple[str, Child]:
+        return menu(self.words, self.status, self._offer, self._reviews())
+
+    def _how_to_play(self) -> tuple[str, Child]:
+        return how_to_play(self.words, self.status, self.table.game.name)
+
+    def _ways_on(self) -> Child:
+        """The buttons of a match that has ended, or that was interrupted."""
+        status, room = self.status, self.room
+        first: Child = None
+        if status.phase != "playing":
+            again = partial(room.close_table, then=self._again)
+            first = self._again and self.button("again", again, "primary", data_focus=True)
+        elif journal := room.host.tables.journal(self.table):
+            resume = partial(room.close_table, then=partial(self.resume, journal))
+            first = self.button("resume", resume, "primary")
+        return [
+            first,
+            status.record is not None
+            and self.button("replay", partial(start_replay, room, status.record)),
+            self._reviews(),
+            bool(status.steps) and not status.closed and self.button("inspect", self._inspect),
+        ]
+
+    def _inspect(self) -> None:
+        self.room.show_dialog(trust.Inspector(self, self.table, self.status.steps))
 
     def _clock(self) -> Child:
         deadline = self.status.deadline
         if deadline is None:
             return None
-        seconds, label = f"{deadline - time.time():.1f}", self.words("room.time-left")
+        seconds, label = (
+            f"{deadline - self.room.host.scheduler.wall_time():.1f}",
+            self.words("room.time-left"),
+        )
         return h("span", "clock", data_seconds=seconds, role="timer", aria_label=label)
 
     def _covered(self) -> Child:
@@ -220,7 +258,7 @@ class TableScreen(Screen):
         looks = [
             button(
                 f"uncover:{seat}",
-                partial(self._turn_to, seat),
+                partial(self._uncover, seat),
                 "button gold" if seat == asked else "button ghost",
                 words("room.uncover", seat=seat),
                 data_focus=seat == asked,
@@ -235,7 +273,7 @@ class TableScreen(Screen):
             data_key=f"cover-{asked}",
         )
 
-    def reviews(self) -> list[Node]:
+    def _reviews(self) -> list[Node]:
         """A button for each person here, to go over the last hand."""
         status, history = self.status, self.status.history
         if history is None or not (seats := reviewable(status, game := self.table.game)):
@@ -258,12 +296,12 @@ class TableScreen(Screen):
             onward = [keyed("scores", self._sum_up, "gold", words("room.do.scores"), "N")]
         elif status.asked:
             first, *others = next_offers(status)
-            ready = partial(self.do, partial(first.take, self.table))
+            ready = partial(self._request, partial(first.take, self.table))
             onward = [keyed(first.name, ready, "gold", words.tell(first.label), "N")]
-            onward += map(self.offer, others)
+            onward += map(self._offer, others)
         else:
             waiting = h("p", "", say(words, awaited(status) or ""))
-        return [waiting, h("div", "choices", onward, self.reviews(), data_key="after")]
+        return [waiting, h("div", "choices", onward, self._reviews(), data_key="after")]
 
     def _sum_up(self) -> None:
         self._summed_up = True

@@ -6,9 +6,9 @@ from typing import Any
 
 from paizhuo.engine import Event
 from paizhuo.p2p.status import Standing, Status, StepInfo
-from paizhuo.p2p.table import Table
 from paizhuo.widgets.presenter.account import account, verdict
 from paizhuo.widgets.presenter.notices import Notice
+from paizhuo.widgets.scenes.host import OpenTable
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import name, say
 from paizhuo.widgets.scenes.room.screen import Screen, sheet
@@ -111,7 +111,7 @@ def _fields(message: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
 class Inspector:
     """The steps completed when it was opened, and the signed messages of the one chosen."""
 
-    def __init__(self, screen: Screen, table: Table, steps: Sequence[StepInfo]) -> None:
+    def __init__(self, screen: Screen, table: OpenTable, steps: Sequence[StepInfo]) -> None:
         self._screen = screen
         self._table = table
         self._steps = steps

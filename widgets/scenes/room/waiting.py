@@ -7,9 +7,9 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Terms, game_of
 from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import Player, Status
-from paizhuo.p2p.table import Table
 from paizhuo.widgets.presenter.titles import choice_title, game_title, rule_title
 from paizhuo.widgets.scenes.form import Form
+from paizhuo.widgets.scenes.host import OpenTable
 from paizhuo.widgets.scenes.markup import Child, Node, h
 from paizhuo.widgets.scenes.pieces import name
 from paizhuo.widgets.scenes.room.screen import Screen, section, sheet
@@ -61,7 +61,7 @@ def invitation(words: Words, status: Status) -> Child:
 
 
 class WaitingRoom:
-    def __init__(self, screen: Screen, table: Table) -> None:
+    def __init__(self, screen: Screen, table: OpenTable) -> None:
         self._screen = screen
         self._table = table
         self._form = Form(level="easy")

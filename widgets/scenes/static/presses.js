@@ -13,7 +13,7 @@ const nameOf = (control) => control.dataset.do ?? control;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 // Guards a frame's controls. Returns the function through which every drawing must be made.
-function guardPresses(frame, signal) {
+export function guardPresses(frame, signal) {
   let known = new Map();
   let keyDownAt = 0;
   let key = null; // The keyboard's event, for as long as the browser is acting on it.

@@ -1,6 +1,7 @@
-// Shows the scenes that the kernel sends, and tells it what was pressed. It knows no rule.
+// Shows the scenes that Python sends, and tells it what was pressed. It knows no rule.
 // A scene is [tag, attributes, children], in which text is only ever a text node.
-// `presses.js` is put before this file, in one module.
+
+import { guardPresses } from "./presses.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const CHUNK = 1 << 20;
@@ -15,7 +16,10 @@ function patch(element, [, attributes, children], added) {
   const before = element.drawn ?? {};
   for (const name in before) if (!(name in attributes)) element.removeAttribute(name);
   for (const name in attributes) {
-    if (before[name] !== attributes[name]) element.setAttribute(name, attributes[name]);
+    if (before[name] === attributes[name]) continue;
+    // A page's content security policy may forbid the attribute, but never the property.
+    if (name === "style") element.style.cssText = attributes.style;
+    else element.setAttribute(name, attributes[name]);
   }
   element.drawn = attributes;
 
@@ -50,7 +54,7 @@ function patch(element, [, attributes, children], added) {
     if (element.childNodes[index] !== node) element.insertBefore(node, element.childNodes[index]);
   });
 
-  // The kernel's copy of a field lags behind the person who is typing in it.
+  // Python's copy of a field lags behind the person who is typing in it.
   const typing = element === document.activeElement && element.type === "text";
   const ours = element.matches("input, select") && "value" in attributes;
   if (ours && !typing && attributes.value !== before.value) element.value = attributes.value;
@@ -78,19 +82,22 @@ function fly(root, cards) {
 // every repaint. So, once for the page, each card's drawing becomes a bitmap.
 async function bakeCards() {
   const rules = [...document.styleSheets]
-    .flatMap((sheet) => (sheet.href ? [] : [...sheet.cssRules]))
+    .filter(({ href }) => !href || new URL(href).origin === location.origin)
+    .flatMap((sheet) => [...sheet.cssRules])
     .filter((rule) => rule.selectorText?.startsWith(".pz-face-"));
   const baked = [];
-  for (const [selector, rule] of new Map(rules.map((rule) => [rule.selectorText, rule]))) {
+  for (const rule of new Map(rules.map((rule) => [rule.selectorText, rule])).values()) {
     const image = new Image();
     image.src = rule.style.backgroundImage.slice('url("'.length, -'")'.length);
     await image.decode();
     const canvas = document.createElement("canvas");
     [canvas.width, canvas.height] = [image.width * BAKED_SCALE, image.height * BAKED_SCALE];
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    baked.push(`.pz-frame ${selector} { background-image: url(${canvas.toDataURL()}) }`);
+    baked.push(`.pz-frame ${rule.selectorText} { background-image: url(${canvas.toDataURL()}) }`);
   }
-  document.head.appendChild(document.createElement("style")).textContent = baked.join("\n");
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(baked.join("\n"));
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
 
 // On a page of its own, shrink the table until the hand is in the window. It grows again only
@@ -107,16 +114,14 @@ function fit(frame) {
   while (lowest && root.fit > LEAST_FIT && overflows()) root.style.setProperty("--fit", (root.fit -= 0.04));
 }
 
-function surroundingsAreDark() {
-  const { jpThemeLight, voila } = document.body.dataset;
-  if (jpThemeLight && !voila) return jpThemeLight === "false";
-  return matchMedia("(prefers-color-scheme: dark)").matches;
-}
+// A chord belongs to the browser, or to whatever is around the scene.
+export const isChord = ({ ctrlKey, metaKey, altKey, shiftKey, key }) =>
+  ctrlKey || metaKey || altKey || (shiftKey && key === "Enter");
 
 // What a key presses or moves to, or nothing if the key is not ours.
 function onKey(scope, event) {
   const typing = event.target.matches("input, select");
-  if (event.ctrlKey || event.metaKey || event.altKey || (typing && event.key !== "Escape")) return;
+  if (isChord(event) || (typing && event.key !== "Escape")) return;
   const key = event.key.toLowerCase();
   const shortcut = [...scope.querySelectorAll("[aria-keyshortcuts]:enabled")].findLast(
     (control) => control.getAttribute("aria-keyshortcuts").toLowerCase() === key,
@@ -133,12 +138,16 @@ function onKey(scope, event) {
   if (target) return () => target.focus();
 }
 
-function render({ model, el, signal }) {
-  const frame = el.appendChild(document.createElement("div"));
+// Show a scene inside `element`. All but `send` are optional:
+//   send(message, buffers)  passes a message to the scene's `receive`
+//   isLinked()              whether messages can travel just now
+//   isDark()                whether the surroundings are dark; if undefined, the system's setting
+//   signal                  takes the scene down when it aborts
+// Returns `receive(message)`, for what the scene sends, and `lost()`, for when it is gone for good.
+export function mount(element, { send: transmit, isLinked = () => true, isDark, signal }) {
+  const frame = element.appendChild(document.createElement("div"));
   frame.className = "pz-frame";
   frame.tabIndex = -1;
-  // Otherwise JupyterLab takes "m" to mean "turn this cell into Markdown".
-  frame.dataset.lmSuppressShortcuts = "true";
   let theme = "auto";
   let askedAt = null;
   let drawnAt = 0;
@@ -150,18 +159,18 @@ function render({ model, el, signal }) {
 
   const send = (message, buffers) => {
     askedAt ??= performance.now();
-    model.send(message, undefined, buffers);
+    transmit(message, buffers);
   };
   const act = (control, more, buffers) =>
     send({ do: control.dataset.do, since: control.dataset.since, ...more }, buffers);
 
   function tick() {
-    const shade = theme === "auto" ? (surroundingsAreDark() ? "dark" : "light") : theme;
+    const dark = isDark?.() ?? matchMedia("(prefers-color-scheme: dark)").matches;
+    const shade = theme === "auto" ? (dark ? "dark" : "light") : theme;
     if (frame.dataset.theme !== shade) frame.dataset.theme = shade;
-    const link = model.widget_manager?.kernel?.connectionStatus ?? "connected";
     // Scenes sent while the link was down are lost.
-    if (link === "connected" && !linked && !dead) send({ hello: true });
-    linked = link === "connected";
+    if (isLinked() && !linked && !dead) send({ hello: true });
+    linked = isLinked();
     // Jupyter drops messages while a cell floods it with output, and the answer may be one.
     if (!frame.hasChildNodes() && linked && !dead && ++emptyTicks % 6 === 0) send({ hello: true });
     const silent = askedAt !== null && performance.now() - askedAt > PATIENCE;
@@ -228,7 +237,6 @@ function render({ model, el, signal }) {
   });
   on("submit", (event) => event.preventDefault());
   on("keydown", (event) => {
-    event.stopPropagation();
     const effect = onKey(frame.querySelector("[role=dialog]") ?? frame, event);
     if (!effect) return;
     event.preventDefault();
@@ -237,21 +245,9 @@ function render({ model, el, signal }) {
 
   addEventListener("resize", () => fit(frame), { signal });
 
-  model.on("msg:custom", receive);
-  // A restarted kernel has forgotten this widget, though the page still shows it.
-  model.on("comm_live_update", () => (dead = true));
   const timer = setInterval(tick, 500);
+  signal?.addEventListener("abort", () => clearInterval(timer));
   send({ hello: true });
   document.paizhuoCards ??= bakeCards();
-  return () => clearInterval(timer);
+  return { receive, lost: () => (dead = true) };
 }
-
-// If this module takes over two seconds to load, as on a busy machine, anywidget 0.11 still renders
-// it but drops every message to it for good. So ipywidgets' own handler takes them instead.
-function initialize({ model }) {
-  const whole = model.set({}); // `model` is a proxy, and Backbone's `set` returns what is behind it.
-  const handle = whole && Object.getPrototypeOf(whole.constructor).prototype._handle_comm_msg;
-  if (handle) whole.comm?.on_msg(handle.bind(whole)); // The name is private, and may go.
-}
-
-export default { initialize, render };

@@ -1,0 +1,68 @@
+"""The store as files under `PAIZHUO_HOME`."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from paizhuo.p2p.storage import durable
+from paizhuo.p2p.storage.home import home
+from paizhuo.p2p.storage.saved import Saved, set_aside
+from paizhuo.p2p.storage.unfinished import Classroom, unfinished
+from paizhuo.widgets.native.records import list_records, read_record
+from paizhuo.widgets.scenes.host import Recording, SavedTable
+from paizhuo.widgets.scenes.preferences import Preferences
+from paizhuo.widgets.text.words import default_language
+
+_LONGEST = 4096
+"""Characters read from the file of preferences. Ours has about a hundred."""
+
+
+class FileStore:
+    def preferences(self) -> Preferences:
+        try:
+            with (home() / "preferences.json").open(encoding="utf-8-sig") as file:
+                return msgspec.json.decode(file.read(_LONGEST), type=Preferences)
+        except (OSError, UnicodeError, RecursionError, msgspec.DecodeError):
+            return Preferences()
+
+    def remember(self, **changes: object) -> None:
+        changed = msgspec.structs.replace(self.preferences(), **changes)
+        with suppress(OSError):
+            durable.make_folder(home())
+            durable.write(home() / "preferences.json", msgspec.json.encode(changed))
+
+    def language(self) -> str:
+        """`PAIZHUO_LANG` outweighs the last choice, and that outweighs the locale."""
+        chosen = None if os.environ.get("PAIZHUO_LANG") else self.preferences().language
+        return chosen or default_language()
+
+    def records(self) -> list[tuple[float, Path]]:
+        return list_records(home() / "records")
+
+    def read_record(self, record: Path | bytes) -> Recording:
+        return read_record(record)
+
+    def saved_tables(self) -> list[SavedTable]:
+        found, unopenable = unfinished()
+        damaged = [SavedTable(each.path, each.modified, damage=each.cause) for each in unopenable]
+        return [*map(_listed, found), *damaged]
+
+    def set_aside(self, journal: Path) -> Path:
+        return set_aside(journal)
+
+
+def _listed(each: Saved | Classroom) -> SavedTable:
+    first = each if isinstance(each, Saved) else each.first
+    tables = {} if isinstance(each, Saved) or each.is_lone_relay else each.tables
+    return SavedTable(
+        first.path,
+        each.modified,
+        game=first.game,
+        name=first.name,
+        watching=first.role == "watcher",
+        players=first.players,
+        in_use=each.in_use,
+        classroom={number: saved.path for number, saved in tables.items()},
+    )
