@@ -33,7 +33,6 @@ class Task:
         except Problem as problem:
             self.unsaved = Problem("course.error.unsaved", why=problem)
 
-    @property
-    def next_help(self) -> Outcome | None:
-        """What the learner may ask for: first a hint, and then the answer."""
-        return None if self.tally.answers else "answer" if self.tally.hints else "hint"
+    def facts(self) -> dict[str, object]:
+        """What a scene with this task lets a program observe."""
+        return {"solved": self.tally.right > 0, "stars": self.tally.stars}

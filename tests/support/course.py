@@ -43,5 +43,5 @@ def fail(trainer):
         for name in trainer.controls:
             if name.startswith("move:") and name not in legal and name in trainer.controls:
                 trainer.press(name)
-                if trainer.attempt.right is False:
+                if trainer.current.right is False:
                     return

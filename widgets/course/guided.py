@@ -1,36 +1,42 @@
 """The guided game: a whole hand against bots, with the coach's hints and undo."""
 
 import secrets
-import threading
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from paizhuo.engine import Problem
 from paizhuo.engine.games import find_game
 from paizhuo.lessons.guided import GuidedHand
 from paizhuo.lessons.position import LEARNER
-from paizhuo.lessons.progress import Outcome
 from paizhuo.lessons.syllabus import sources
-from paizhuo.widgets.course.panel import STYLE, push, record, seat_names
-from paizhuo.widgets.jupyter.board import Board
+from paizhuo.lessons.task import Task
+from paizhuo.widgets.course.host import CourseHost
+from paizhuo.widgets.course.panel import push, seat_names
+from paizhuo.widgets.scenes.board.scene import BoardScene
 from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import notice
 from paizhuo.widgets.text.words import Words
 
 
-class GuidedGame(Board):
+class GuidedGame(BoardScene):
     """`pace` is the seconds for which each bot's move stays on show."""
 
-    _css = STYLE
-    _timer: threading.Timer | None = None
-
-    def __init__(self, game: str, seats: int, seed: int | str | None, pace: float = 1.0) -> None:
+    def __init__(
+        self, host: CourseHost, game: str, seats: int, seed: int | str | None, pace: float = 1.0
+    ) -> None:
+        super().__init__(host, game, hints=True)
         self._game, self._seats, self._pace = find_game(game), seats, pace
-        self._unsaved: Problem | None = None
+        item = f"guided-{self._game.name}"
+        lesson = next((source.id for source in sources().values() if item in source.tasks), item)
+        self._task = Task(host.progress, item, lesson)
         self._told = 0
-        super().__init__(game, hints=True)
+        self._stop_bots: Callable[[], object] = lambda: None
         self.names = seat_names(Words(self.language))
         self.on_move(self._chosen)
-        self._deal(seed)
+        with self.changing():
+            self._deal(seed)
+
+    def facts(self) -> dict[str, object]:
+        return {**super().facts(), **self._task.facts()}
 
     def _deal(self, seed: int | str | None = None) -> None:
         seed = secrets.token_hex(8) if seed is None else seed
@@ -45,56 +51,37 @@ class GuidedGame(Board):
         self.hand.play(move)
         self._update()
 
-    def _run(self, node: Node, value: tuple[object, ...]) -> None:
+    def _run(self, node: Node, value: Sequence[object]) -> None:
         if node.attributes["data-do"] == "hint":
-            self._record("hint")
+            self._task.record("hint")
         super()._run(node, value)
-
-    def _record(self, outcome: Outcome) -> None:
-        item = f"guided-{self._game.name}"
-        lesson = next((source.id for source in sources().values() if item in source.tasks), item)
-        self._unsaved = record(item, outcome, rule=lesson)
 
     def _update(self, fresh: bool = False) -> None:
         """Show the hand as it stands, and have the bots go on."""
-        self._stop()
+        self._stop_bots()
         while not self._pace and self.hand.advance():
             pass
         dealer, asked = self.hand.dealer, self.hand.asked
         events = dealer.hand.events[0 if fresh else self._told :]
         self._told = len(dealer.hand.events)
         if dealer.outcome:
-            self._record("right")
+            self._task.record("right")
         self.show(dealer.view(LEARNER), events, fresh=fresh, playable=asked)
         if dealer.waiting and not asked:
-            self._timer = threading.Timer(self._pace, self._go_on)
-            self._timer.daemon = True
-            self._timer.start()
+            self._stop_bots = self.later(self._pace, self._go_on)
 
     def _go_on(self) -> None:
-        with self._lock:
-            # An undo may have come while this timer waited for the lock.
-            if threading.current_thread() is self._timer:
-                self.hand.advance()
-                self._update()
+        self.hand.advance()
+        self._update()
 
-    def _stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = None
-
-    def _content(self) -> tuple[str, Child]:
+    def content(self) -> tuple[str, Child]:
         words = Words(self.language)
-        classes, table = super()._content()
+        classes, table = super().content()
         label = words("course.guided.undo")
         undo = button("undo", self._undo, "button", label, disabled=not self.hand.can_undo)
         deal = push("deal", self._deal, words("course.guided.deal"))
         return classes, [
             table,
             h("div", "row lesson-foot", undo, deal),
-            notice(words, self._unsaved),
+            notice(words, self._task.unsaved),
         ]
-
-    def close(self) -> None:
-        self._stop()
-        super().close()

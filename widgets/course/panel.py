@@ -1,33 +1,14 @@
-"""What the course's widgets share."""
+"""What the course's scenes share: a plain box, buttons, a field and the offer of help."""
 
 from collections.abc import Callable
 
 from paizhuo.engine import Problem
-from paizhuo.lessons.progress import Outcome, Progress
-from paizhuo.widgets.jupyter.surface import Surface
-from paizhuo.widgets.native.progress import ProgressFile
-from paizhuo.widgets.scenes.looks import static
+from paizhuo.lessons.task import Task
+from paizhuo.widgets.course.host import CourseHost
 from paizhuo.widgets.scenes.markup import Child, Node, button, control, h
 from paizhuo.widgets.scenes.pieces import notice
+from paizhuo.widgets.scenes.scene import Scene
 from paizhuo.widgets.text.words import Words
-
-STYLE = Surface._css + static(__package__, "course.css")
-
-
-def record(item: str, outcome: Outcome, *, rule: str, done: bool = False) -> Problem | None:
-    """Add to the learner's progress. A lesson goes on if that fails, so the reason is returned."""
-    try:
-        ProgressFile().record(item, outcome, rule=rule, done=done)
-    except Problem as problem:
-        return Problem("course.error.unsaved", why=problem)
-    return None
-
-
-def saved() -> Progress | Problem:
-    try:
-        return ProgressFile().load()
-    except Problem as problem:
-        return Problem("course.error.unsaved", why=problem)
 
 
 def seat_names(words: Words) -> list[str]:
@@ -50,25 +31,34 @@ def entry(
     return h("form", "row", h("label", "row", label, control(name, typed, field)), submit)
 
 
-class Panel(Surface):
-    """A box of text and buttons."""
+def help_button(task: Task, words: Words, then: Callable[[], object] = lambda: None) -> Child:
+    """The button `hint`, and after it `reveal`. `then` follows when the answer has been shown."""
 
-    _css = STYLE
+    def reveal() -> None:
+        task.record("answer")
+        then()
 
-    def __init__(self) -> None:
-        self._problem: Problem | None = None
-        super().__init__(None, "auto", False)
+    if not task.tally.hints:
+        return push("hint", lambda: task.record("hint"), words("board.hint"))
+    return not task.tally.answers and push("reveal", reveal, words("exercise.reveal"))
 
-    def _inside(self, words: Words) -> Child:
+
+class Panel(Scene):
+    """A box of text and buttons. A subclass defines `inside`."""
+
+    host: CourseHost
+    problem: Problem | None = None
+
+    def inside(self, words: Words) -> Child:
         raise NotImplementedError
 
-    def _refuse(self, problem: Problem) -> None:
-        self._problem = problem
+    def refuse(self, problem: Problem) -> None:
+        self.problem = problem
 
-    def _attempt(self, action: Callable[[], object]) -> None:
-        self._problem = None
-        super()._attempt(action)
+    def attempt(self, action: Callable[[], object]) -> None:
+        self.problem = None
+        super().attempt(action)
 
-    def _content(self) -> tuple[str, Child]:
+    def content(self) -> tuple[str, Child]:
         words = Words(self.language)
-        return "", h("div", "panel lesson-box", self._inside(words), notice(words, self._problem))
+        return "", h("div", "panel lesson-box", self.inside(words), notice(words, self.problem))

@@ -8,8 +8,9 @@ from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.lessons.exercises import Exercise
 from paizhuo.lessons.practice import KINDS, MIXTURES, generate
-from paizhuo.lessons.progress import Outcome
-from paizhuo.widgets.course.panel import entry, push, record, saved
+from paizhuo.lessons.task import saved
+from paizhuo.widgets.course.host import CourseHost
+from paizhuo.widgets.course.panel import entry, push
 from paizhuo.widgets.course.trainer import Trainer
 from paizhuo.widgets.scenes.markup import Child, button, control, h
 from paizhuo.widgets.text.words import Words
@@ -20,14 +21,19 @@ _MOST_STARS = 3
 class Exercises(Trainer):
     """`step:N` goes to the Nth exercise."""
 
-    def __init__(self, exercises: Sequence[Exercise]) -> None:
+    def __init__(self, host: CourseHost, exercises: Sequence[Exercise]) -> None:
         self.exercises = exercises
         self._stars = dict.fromkeys((exercise.id for exercise in exercises), 0)
-        self._count_stars()
-        super().__init__(self._undone(0) or exercises[0])
+        self._load_stars(host)
+        super().__init__(host, self._undone(0) or exercises[0])
 
-    def _count_stars(self) -> None:
-        progress = saved()
+    def facts(self) -> dict[str, object]:
+        """`solved` and `stars` are of all its exercises, including earlier days' work."""
+        stars = self._stars.values()
+        return {**super().facts(), "solved": all(stars), "stars": sum(stars)}
+
+    def _load_stars(self, host: CourseHost) -> None:
+        progress = saved(host.progress)
         if not isinstance(progress, Problem):
             self._stars |= {i: t.stars for i, t in progress.items.items() if i in self._stars}
 
@@ -35,11 +41,9 @@ class Exercises(Trainer):
         in_turn = [*self.exercises[start:], *self.exercises[:start]]
         return next((exercise for exercise in in_turn if not self._stars[exercise.id]), None)
 
-    def _record(self, outcome: Outcome) -> None:
-        self._problem = record(self.exercise.id, outcome, rule=self.exercise.rule)
-        self._count_stars()
-        if self._problem and outcome == "right":
-            self._stars[self.exercise.id] = 1
+    def _solved(self) -> None:
+        self._load_stars(self.host)
+        self._stars[self.exercise.id] = self._stars[self.exercise.id] or self.task.tally.stars
 
     def _bar(self, words: Words) -> Child:
         steps = []
@@ -71,12 +75,11 @@ class Exercises(Trainer):
 class Practice(Trainer):
     """`kind` picks the kind of question, and `seed` and `start` begin again from another seed."""
 
-    def __init__(self, seed: int | str | None, kind: str) -> None:
+    def __init__(self, host: CourseHost, seed: int | str | None, kind: str) -> None:
         self.seed = self._typed_seed = self._or_random(seed)
         self.kind = tidy(kind)
         self.number = self._unaided = 0
-        self._clean = True
-        super().__init__(generate(self.seed, self.kind, 0))
+        super().__init__(host, generate(self.seed, self.kind, 0))
 
     @staticmethod
     def _or_random(seed: int | str | None) -> str:
@@ -85,7 +88,7 @@ class Practice(Trainer):
 
     def _go(self, number: int) -> None:
         self._set(generate(self.seed, self.kind, number))
-        self.number, self._clean = number, True
+        self.number = number
 
     def _start(self, kind: str) -> None:
         self.seed = self._typed_seed = self._or_random(self._typed_seed)
@@ -95,10 +98,11 @@ class Practice(Trainer):
     def _type_seed(self, text: str) -> None:
         self._typed_seed = text
 
-    def _record(self, outcome: Outcome) -> None:
-        self._unaided += self._clean and outcome == "right"
-        self._clean = False
-        self._problem = record(self.exercise.id, outcome, rule=self.exercise.id)
+    def _rule(self, exercise: Exercise) -> str:
+        return exercise.id
+
+    def _solved(self) -> None:
+        self._unaided += self.task.tally.stars == _MOST_STARS
 
     def _bar(self, words: Words) -> Child:
         options = [

@@ -5,34 +5,35 @@ from functools import partial
 from typing import Any
 
 from paizhuo.engine import Event, Problem
-from paizhuo.engine.five_elements.moves import read_moves
 from paizhuo.engine.games import find_game
 from paizhuo.lessons import judge
 from paizhuo.lessons.exercises import Answer, Exercise
-from paizhuo.lessons.progress import Outcome
+from paizhuo.lessons.games import GAME_LESSONS
 from paizhuo.lessons.sources import Text
 from paizhuo.lessons.syllabus import untaught
-from paizhuo.widgets.course.panel import STYLE, entry, push, seat_names
+from paizhuo.lessons.task import Task
+from paizhuo.widgets.course.host import CourseHost
+from paizhuo.widgets.course.panel import entry, help_button, push, seat_names
 from paizhuo.widgets.course.prose import localised
-from paizhuo.widgets.jupyter.board import Board
 from paizhuo.widgets.scenes.board.layout import draw_table
+from paizhuo.widgets.scenes.board.scene import BoardScene
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import card, notice, say
 from paizhuo.widgets.text.words import Words
 
 
-class Trainer(Board):
-    """`exercise` is the one on show, and `attempt` the present try at it.
+class Trainer(BoardScene):
+    """`exercise` is the one on show, and `current` the present try at it.
 
     Its controls are the board's, `answer:VALUE` or `number` and `check`, and `retry`, `hint`,
     `reveal` and `next`.
     """
 
-    _css = STYLE
+    host: CourseHost
+    _problem: Problem | None = None
 
-    def __init__(self, first: Exercise) -> None:
-        self._problem: Problem | None = None
-        super().__init__(first.game, free=True)
+    def __init__(self, host: CourseHost, first: Exercise) -> None:
+        super().__init__(host, first.game, free=True)
         self.names = seat_names(Words(self.language))
         self.on_move(self._played)
         self._set(first)
@@ -46,73 +47,80 @@ class Trainer(Board):
         """What follows a right answer."""
         raise NotImplementedError
 
-    def _record(self, outcome: Outcome) -> None:
-        raise NotImplementedError
+    def _rule(self, exercise: Exercise) -> str:
+        """The row of the teacher's report that an exercise counts towards."""
+        return exercise.rule
+
+    def _solved(self) -> None:
+        """Called after a right answer."""
+
+    def facts(self) -> dict[str, object]:
+        return {**super().facts(), **self.task.facts()}
 
     # What the learner does.
 
-    def _run(self, node: Node, value: tuple[object, ...]) -> None:
+    def _run(self, node: Node, value: Sequence[object]) -> None:
         self._problem = None
         pressed = node.attributes["data-do"]
-        again = [held for held in self._state.picked if held.control == pressed]
+        again = [held for held in self.state.picked if held.control == pressed]
+        set_rule = GAME_LESSONS[self.exercise.game].set_rule
         # Until sets are taught, pressing another card is a change of mind.
-        if pressed.startswith("card:") and "five-elements.insult" in untaught(self.exercise.id):
-            self._state.pick(again)
+        if pressed.startswith("card:") and set_rule in untaught(self.exercise.id):
+            self.state.pick(again)
         # As in real play, a second press on a card discards it.
         if again and (discard := f"move:discard {again[0].face}") in self.controls:
             self.press(discard)
         else:
             super()._run(node, value)
 
-    def _refuse(self, problem: Problem) -> None:
+    def refuse(self, problem: Problem) -> None:
         self._problem = problem
 
     def _set(self, exercise: Exercise) -> None:
         self.exercise = exercise
         self._solution = judge.solution(exercise) if exercise.ask else None
         self._told = judge.told(exercise)
-        self._slips = 0
-        self._hinted = False
+        self.task = Task(self.host.progress, exercise.id, self._rule(exercise))
         self._revealed: list[Event | str] = []
-        self._state.game = find_game(exercise.game)
+        self.state.game = find_game(exercise.game)
         self._retry()
 
     def _retry(self) -> None:
-        self.attempt = judge.Attempt(self.exercise)
-        self._typed, self._problem = "", None
+        self.current = judge.Attempt(self.exercise)
+        self._typed = ""
+        self._problem = None
         self._given: Answer | None = None
         self._show()
 
     def _show(self) -> None:
-        attempt, exercise = self.attempt, self.exercise
-        self._state.aids = exercise.aids or attempt.right is True
+        attempt, exercise = self.current, self.exercise
+        self.state.aids = exercise.aids or attempt.right is True
         view = None if exercise.covered and not attempt.right else attempt.position.view
         playable = not exercise.ask and attempt.right is None
         self.show(view, attempt.position.events, fresh=True, playable=playable)
 
     def _played(self, move: Any) -> None:
-        self.attempt.play(move)
+        self.current.play(move)
         self._judged()
 
     def _answer(self, given: Answer) -> None:
-        self.attempt, self._given = judge.Attempt(self.exercise), given
-        self.attempt.answer(given)
+        self.current, self._given = judge.Attempt(self.exercise), given
+        self.current.answer(given)
         self._judged()
 
     def _type(self, text: str) -> None:
         self._typed = text
 
     def _judged(self) -> None:
-        if self.attempt.right is not None:
-            self._record("right" if self.attempt.right else "wrong")
-            self._slips += not self.attempt.right
-        if self._slips > 1 and not self.attempt.right and not self._hinted:
-            self._hint()
+        task = self.task
+        if self.current.right:
+            task.record("right")
+            self._solved()
+        elif self.current.right is False:
+            task.record("wrong")
+            if task.tally.wrong > 1 and not task.tally.hints:
+                task.record("hint")
         self._show()
-
-    def _hint(self) -> None:
-        self._hinted = True
-        self._record("hint")
 
     def _reveal(self) -> None:
         if self._solution:
@@ -121,7 +129,6 @@ class Trainer(Board):
             ways = [moves for moves, right in judge.lines(self.exercise) if right]
             self._revealed = [self._narration(moves) for moves in ways]
         self._retry()
-        self._record("answer")
 
     def _wording(self, answer: Answer) -> Event:
         assert self._solution
@@ -145,8 +152,8 @@ class Trainer(Board):
         return localised(text, self.language) if isinstance(text, Text) else say(words, text)
 
     def _plays(self, words: Words, size: str) -> Child:
-        """The plays that led to a Five Elements position."""
-        moves = list(read_moves(self.exercise.position.get("run", "")))
+        """The plays that led to the position."""
+        moves = self.current.position.lead_up
         shown: list[Child] = []
         for move in moves:
             cards: Child = h("span", "minis", [card(words, face, size) for face in move.cards])
@@ -157,7 +164,7 @@ class Trainer(Board):
     def _question(self, words: Words) -> Child:
         """Where the learner answers, in place of the table's own buttons."""
         solution = self._solution
-        if solution is None or self.attempt.right:
+        if solution is None or self.current.right:
             return None
         if solution.form == "number":
             check = push("check", self._check, words("exercise.check"), "primary")
@@ -174,7 +181,7 @@ class Trainer(Board):
         return button(f"answer:{option}", partial(self._answer, option), classes, label)
 
     def _verdict(self, words: Words) -> Child:
-        attempt = self.attempt
+        attempt = self.current
         if attempt.right is None:
             return None
         story = [h("li", "", say(words, line)) for line in attempt.story]
@@ -195,29 +202,21 @@ class Trainer(Board):
         )
 
     def _help(self, words: Words) -> Child:
-        if self.attempt.right:
+        if self.current.right:
             return h("div", "row", self._onward(words))
         hint = [h("strong", "", words("exercise.hint-is")), self._text(words, self.exercise.hint)]
         ways = [h("li", "", h("span", "sentence", say(words, way))) for way in self._revealed]
         title = h("strong", "", words("exercise.answer-is", count=len(ways)))
-        again = self.attempt.right is False and not self._solution
+        again = self.current.right is False and not self._solution
         retry = push("retry", self._retry, words("exercise.retry"), "primary", focus=True)
         return [
-            self._hinted and h("p", "notice", hint),
+            self.task.tally.hints > 0 and h("p", "notice", hint),
             bool(ways) and h("div", "notice", title, h("ul", "", ways)),
-            h(
-                "div",
-                "row",
-                again and retry,
-                not self._hinted and push("hint", self._hint, words("board.hint")),
-                self._hinted
-                and not ways
-                and push("reveal", self._reveal, words("exercise.reveal")),
-            ),
+            h("div", "row", again and retry, help_button(self.task, words, self._reveal)),
         ]
 
-    def _content(self) -> tuple[str, Child]:
-        words, state = Words(self.language, self.names), self._state
+    def content(self) -> tuple[str, Child]:
+        words, state = Words(self.language, self.names), self.state
         covered = state.view is None
         # The table's own account is of a turn that the exercise will never reach.
         prompt: Child = None if state.playable else h("span")
@@ -232,7 +231,7 @@ class Trainer(Board):
             h("p", "lesson-task", self._text(words, self.exercise.task)),
             not covered and self._plays(words, "mini"),
             self._question(words),
-            notice(words, self._problem),
+            notice(words, self._problem or self.task.unsaved),
             h("div", "", self._verdict(words), role="status", data_key="verdict"),
             self._help(words),
         )

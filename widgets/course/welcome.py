@@ -4,8 +4,9 @@ from paizhuo.engine import Problem
 from paizhuo.lessons.marks import completion
 from paizhuo.lessons.progress import LONGEST_NAME
 from paizhuo.lessons.sources import Source
-from paizhuo.widgets.course.panel import Panel, entry, push, saved
-from paizhuo.widgets.native.progress import ProgressFile
+from paizhuo.lessons.task import saved
+from paizhuo.widgets.course.host import CourseHost
+from paizhuo.widgets.course.panel import Panel, entry, push
 from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.scenes.pieces import notice
 from paizhuo.widgets.text.words import Words
@@ -14,24 +15,24 @@ from paizhuo.widgets.text.words import Words
 class Welcome(Panel):
     """Asks a new learner's name, and greets a known one."""
 
-    def __init__(self, source: Source | None) -> None:
+    def __init__(self, host: CourseHost, source: Source | None) -> None:
         self._source = source
         self._typed = ""
         self._renaming = False
-        super().__init__()
+        super().__init__(host)
 
     def _type(self, text: str) -> None:
         self._typed = text
 
     def _save(self) -> None:
-        ProgressFile().rename(self._typed)
+        self.host.progress.rename(self._typed)
         self._renaming = False
 
     def _rename(self, name: str) -> None:
         self._renaming, self._typed = True, name
 
-    def _inside(self, words: Words) -> Child:
-        progress = saved()
+    def inside(self, words: Words) -> Child:
+        progress = saved(self.host.progress)
         if isinstance(progress, Problem):
             return notice(words, progress)
         if self._renaming or not progress.name:

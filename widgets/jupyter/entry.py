@@ -42,7 +42,8 @@ def _room(language: str | None, page: bool = False) -> Room:
 
 
 @contextmanager
-def _explained(language: str | None) -> Iterator[None]:
+def explained(language: str | None) -> Iterator[None]:
+    """Whoever gets a `Problem` in a cell reads a sentence under the traceback."""
     try:
         yield
     except Problem as problem:
@@ -62,7 +63,7 @@ def _replacing(table: Table, language: str | None, pace: float) -> Room:
 
 def _opening(opener: Callable[..., Table], language: str | None, options: Options) -> Room:
     pace = options.setdefault("pace", PACES[_store.preferences().pace])
-    with _explained(language):
+    with explained(language):
         return _replacing(opener(**options), language, pace)
 
 
@@ -150,7 +151,7 @@ def resume(
     **options: Unpack[Options],
 ) -> Room:
     """Go back to an unfinished table: by default, the latest."""
-    with _explained(language):
+    with explained(language):
         saved = saved or _latest(options.get("home"))
     return _opening(partial(Table.resume, saved), language, options)
 
@@ -170,7 +171,7 @@ def _latest(home: Path | None) -> Saved:
 
 def replay(record: Path | str, *, seat: int | None = 0, language: str | None = None) -> Room:
     """Step through a record from a seat, or as a watcher. An open table stays open behind it."""
-    with _explained(language):
+    with explained(language):
         recording = _store.read_record(Path(record))
     room = _room(language)
     room.scene.show_screens(ReplayScreen(room.scene, recording, seat))

@@ -1,10 +1,19 @@
-"""What the lessons on trust, the labs, the assignments and the teacher's page show."""
+"""The experiments of the lessons on trust, the labs, the assignments and the projector.
 
-from paizhuo.widgets.labs.cheats import CheatLab, watch
-from paizhuo.widgets.labs.checker import check
-from paizhuo.widgets.labs.contest import Contest, seat_bot
-from paizhuo.widgets.labs.exhibits import show
-from paizhuo.widgets.labs.fairness import FairnessLab
-from paizhuo.widgets.labs.projector import projector
+The names below make widgets, so each is loaded on first use: the scenes here need no Jupyter.
+A learner's copies of the notebooks must keep running, so the names stay.
+"""
+
+from importlib import import_module
 
 __all__ = ["CheatLab", "Contest", "FairnessLab", "check", "projector", "seat_bot", "show", "watch"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("paizhuo.widgets.jupyter.labs"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,19 +1,17 @@
 """The cheat lab, with real peers on loopback, and a view of any sandbox."""
 
-import tempfile
-from collections.abc import Generator
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from typing import NamedTuple
 
 from paizhuo.engine import Problem
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.lessons.cheats import CHEATS, kinds
-from paizhuo.p2p import Sandbox, Status, Table
-from paizhuo.p2p.dishonest import CheatingTable
-from paizhuo.p2p.table import Options
+from paizhuo.p2p import Sandbox, Status
 from paizhuo.widgets.labs.evidence import Message, case, evidence
 from paizhuo.widgets.labs.exhibit import Exhibit
-from paizhuo.widgets.labs.lab import Lab
+from paizhuo.widgets.labs.host import LabHost
+from paizhuo.widgets.labs.lab import Lab, Work
 from paizhuo.widgets.scenes.form import Form, select
 from paizhuo.widgets.scenes.markup import Child, control, h
 from paizhuo.widgets.scenes.pieces import say, settlement
@@ -25,67 +23,53 @@ _HANDS = 200
 _LINES = 6
 
 
-class CheatLab(Lab):
+class Trial(NamedTuple):
+    """The match as an honest peer sees it, and once it is over, the case against the cheat."""
+
+    status: Status
+    verdicts: Mapping[int, int | None] = {}
+    evidence: Sequence[Message] = ()
+
+
+class CheatLab(Lab[Trial]):
     """Three peers, each with its own key, journal and connections. One of them cheats."""
 
-    def __init__(self, cheat: str = "stacked-shuffle", game: str = "five-elements") -> None:
-        super().__init__("cheats")
+    def __init__(self, host: LabHost, cheat: str, game: str) -> None:
+        super().__init__(host, "cheats")
         game = find_game(game).name
         if cheat not in kinds(game):
             raise ValueError(f"{game} has no cheat {cheat!r}; choose from {', '.join(kinds(game))}")
         self._form = Form(game=game, cheat=cheat)
-        self._clear()
-
-    def _clear(self) -> None:
-        self._status: Status | None = None
-        self._verdicts: dict[int, int | None] = {}
-        self._evidence: list[Message] = []
 
     def _choose(self, field: str, value: str) -> None:
         self._form.values[field] = value
         if self._form["cheat"] not in (offered := kinds(self._form["game"])):
             self._form.values["cheat"] = offered[0]
-        self._clear()
+        self.result = self._outcome = None
 
-    def _seat(self, stack: ExitStack) -> list[Table]:
-        """Open the three peers, and return the two honest ones."""
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="paizhuo-lab-")))
-        mei, eve, ben = (self.words(f"lab.name.{who}") for who in ("mei", "eve", "ben"))
-
-        def options(seat: int) -> Options:
-            return {"auto": "easy", "lan": False, "home": folder / str(seat)}
-
-        game, cheat = self._form["game"], CHEATS[self._form["cheat"]]()
-        host = Table.host(game, name=mei, seats=3, hands=_HANDS, **options(0))
-        stack.enter_context(host)
-        code, at = host.status.code or "", host.status.addresses[0]
-        stack.enter_context(CheatingTable.join(code, name=eve, at=at, cheat=cheat, **options(1)))
-        return [host, stack.enter_context(Table.join(code, name=ben, at=at, **options(2)))]
-
-    def work(self) -> Generator[None, None, None]:
-        self._clear()
-        with ExitStack() as stack:
-            honest = self._seat(stack)
-            for table in honest:
-                while not table.status.over:
-                    with suppress(TimeoutError):
-                        table.wait(lambda status: status.over, 0.25)
-                    self._status = honest[0].status
-                    yield
-            status = honest[0].status
-            if status.conviction is None:
-                raise status.error or Problem("lab.cheats.no-chance", hands=_HANDS)
-            self._verdicts = {table.status.seats[0]: table.status.cheater for table in honest}
-            self._status, self._evidence = status, evidence(status.conviction, honest[0].messages)
-            yield
+    def work(self) -> Work[Trial]:
+        names = [self.words(f"lab.name.{who}") for who in ("mei", "eve", "ben")]
+        cheat = CHEATS[self._form["cheat"]]()
+        with closing(self.host.play_cheat(self._form["game"], cheat, names, _HANDS)) as match:
+            for honest in match:
+                status = honest[0].status
+                if status.conviction and all(table.status.over for table in honest):
+                    verdicts = {table.status.seats[0]: table.status.cheater for table in honest}
+                    yield (
+                        1,
+                        Trial(status, verdicts, evidence(status.conviction, honest[0].messages)),
+                    )
+                    return
+                yield None, Trial(status)
+        raise status.error or Problem("lab.cheats.no-chance", hands=_HANDS)
 
     def _field(self, name: str, choices: dict[str, str]) -> Child:
-        field = select(self._form[name], choices, disabled=self._running)
+        field = select(self._form[name], choices, disabled=self.running)
         label = h("span", "", self.words(f"lab.cheats.{name}"))
         return h("label", "field", label, control(name, lambda v: self._choose(name, v), field))
 
     def draw(self) -> Child:
-        words, form, status = self.words, self._form, self._status
+        words, form = self.words, self._form
         games = {game: words(f"{game}.title") for game in GAMES}
         cheats = {kind: words(f"cheat.{kind}.title") for kind in kinds(form["game"])}
         return [
@@ -97,10 +81,11 @@ class CheatLab(Lab):
                 self.starter(),
             ),
             h("p", "", words("lab.cheats.plan", about=words(f"cheat.{form['cheat']}.about"))),
-            status is not None and self._table(status),
+            self.result is not None and self._table(self.result),
         ]
 
-    def _table(self, status: Status) -> Child:
+    def _table(self, trial: Trial) -> Child:
+        status = trial.status
         words = Words(self.language, status.names)
         told = [each.event for each in status.events if each.event.code != "table.caught"]
         story = h("ol", "", [h("li", "", say(words, event)) for event in told[-_LINES:]])
@@ -111,15 +96,17 @@ class CheatLab(Lab):
                 self.place("lab.cheats.verified", checklist(words, status)),
                 self.place("lab.cheats.story", story),
             ),
-            bool(self._evidence) and case(words, status, self._verdicts, self._evidence),
+            bool(trial.evidence) and case(words, status, trial.verdicts, trial.evidence),
         ]
 
 
 class Watch(Exhibit):
+    """How a sandbox ends: who is caught and on what evidence, or who is waited for."""
+
     badge = "real"
 
-    def __init__(self, box: Sandbox) -> None:
-        super().__init__("sandbox")
+    def __init__(self, host: LabHost, box: Sandbox) -> None:
+        super().__init__(host, "sandbox")
         standing, words = box.run(), Words(self.language, box.standing.names)
         self._drawing: Child
         if standing.conviction:
@@ -136,8 +123,3 @@ class Watch(Exhibit):
 
     def draw(self) -> Child:
         return self._drawing
-
-
-def watch(box: Sandbox) -> Watch:
-    """Play a sandbox to its end, and show who was caught and on what evidence, if anyone was."""
-    return Watch(box)

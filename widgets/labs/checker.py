@@ -1,13 +1,16 @@
 """Running an assignment's checker, and showing its marks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+from paizhuo.engine import Problem
+from paizhuo.lessons.task import Task
 from paizhuo.lessons.trust.assignments import club, commitments, keys, marked
-from paizhuo.lessons.trust.assignments.marking import Function, Mark, Part, Work, mark
-from paizhuo.widgets.course.panel import record
+from paizhuo.lessons.trust.assignments.marking import Function, Mark, Part, mark
 from paizhuo.widgets.labs.exhibit import Exhibit
+from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.scenes.markup import Child, h
+from paizhuo.widgets.scenes.pieces import notice
 
 ASSIGNMENTS: Mapping[str, tuple[str, tuple[str, ...], Mapping[str, Part]]] = {
     "commitments": ("assignments-1-commitments", commitments.FUNCTIONS, commitments.PARTS),
@@ -20,13 +23,30 @@ _SIGNS = {"right": ("good", "✓"), "wrong": ("bad", "✗"), "unwritten": ("quie
 
 
 class Marks(Exhibit):
-    def __init__(self, name: str, notebook: str, parts: Mapping[str, Part], work: Work) -> None:
-        super().__init__(name)
-        self.marks = mark(parts, work, self._rng)
+    """An assignment's functions, tried on fresh cases. `student` names the record of "audit"."""
+
+    def __init__(
+        self, host: LabHost, assignment: str, functions: Sequence[Function], student: str | int
+    ) -> None:
+        if assignment not in ASSIGNMENTS:
+            raise ValueError(f"no assignment {assignment!r}; choose from {', '.join(ASSIGNMENTS)}")
+        notebook, names, parts = ASSIGNMENTS[assignment]
+        if len(functions) != len(names):
+            raise TypeError(f"{assignment!r} takes these functions, in order: {', '.join(names)}")
+        if assignment == "audit":
+            parts = {**parts, "own": partial(club.own, student)}
+        super().__init__(host, assignment)
+        self.marks = mark(parts, dict(zip(names, functions, strict=True)), self._rng)
         self.solved = all(each.outcome == "right" for each in self.marks)
+        self._unsaved: Problem | None = None
         for each in self.marks:
             if each.outcome != "unwritten":
-                self._unsaved = record(f"{name}-{each.part}", each.outcome, rule=notebook)
+                task = Task(host.progress, f"{assignment}-{each.part}", notebook)
+                task.record(each.outcome)
+                self._unsaved = task.unsaved
+
+    def facts(self) -> dict[str, object]:
+        return {"solved": self.solved}
 
     def _line(self, mark: Mark) -> Child:
         words, (colour, sign) = self.words, _SIGNS[mark.outcome]
@@ -36,16 +56,4 @@ class Marks(Exhibit):
         return h("li", "", h("div", "", h("p", colour, f"{sign} ", verdict), why))
 
     def draw(self) -> Child:
-        return h("ul", "list", map(self._line, self.marks))
-
-
-def check(assignment: str, *functions: Function, student: str | int = "") -> Marks:
-    """Try an assignment's functions on fresh cases. `student` names the record of "audit"."""
-    if assignment not in ASSIGNMENTS:
-        raise ValueError(f"no assignment {assignment!r}; choose from {', '.join(ASSIGNMENTS)}")
-    notebook, names, parts = ASSIGNMENTS[assignment]
-    if len(functions) != len(names):
-        raise TypeError(f"{assignment!r} takes these functions, in order: {', '.join(names)}")
-    if assignment == "audit":
-        parts = {**parts, "own": partial(club.own, student)}
-    return Marks(assignment, notebook, parts, dict(zip(names, functions, strict=True)))
+        return [h("ul", "list", map(self._line, self.marks)), notice(self.words, self._unsaved)]

@@ -11,9 +11,8 @@ from paizhuo.widgets.scenes.markup import Child, button, h
 
 
 class Hasher(Exhibit):
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
-        self._form = Form(text="wood" if name == "hash" else "")
+    def set_up(self) -> None:
+        self._form = Form(text="wood" if self.name == "hash" else "")
 
     def hasher(self) -> Child:
         field = self._form.text("text", self.words("lab.hash.text"), maxlength=200)
@@ -28,8 +27,8 @@ class Toss(Hasher, Guessing):
 
     needed = 5
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
+        super().set_up()
         self._toss()
 
     def _toss(self) -> None:
@@ -61,8 +60,7 @@ class WalkAway(Exhibit):
 
     needed = 5
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._tally: Counter[str] = Counter()
         # The first toss is lost, so that luck alone cannot pass.
         self._yours, self._hers = self._rng.sample((0, 1), 2)
@@ -71,11 +69,11 @@ class WalkAway(Exhibit):
         self._tally[result] += 1
         self._yours, self._hers = self._rng.randrange(2), self._rng.randrange(2)
         self.tell(f"lab.walk.{result}")
-        if self._lesson and result == "lost":
+        if self.task and result == "lost":
             self._tally.clear()
             self._hers = 1 - self._yours
             raise Problem("lab.walk.again")
-        if self._lesson and self._tally["won"] >= self.needed:
+        if self.task and self._tally["won"] >= self.needed:
             self.succeed()
 
     def draw(self) -> Child:

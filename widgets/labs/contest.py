@@ -1,44 +1,40 @@
 """For a learner's own bot: a tournament with a progress bar, and a seat at a table."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Sequence
 
-import ipywidgets
-
-from paizhuo.engine import Bot, Problem
+from paizhuo.engine import Bot
 from paizhuo.engine.tournament import BotResult, Tournament
 from paizhuo.lessons.learner_code import GuardedBot
-from paizhuo.widgets.jupyter.entry import host
+from paizhuo.widgets.course.panel import Panel
 from paizhuo.widgets.labs.exhibit import grid
-from paizhuo.widgets.labs.lab import Lab
-from paizhuo.widgets.scenes.markup import Child, h
-from paizhuo.widgets.text.words import Words, default_language, printable
+from paizhuo.widgets.labs.host import LabHost
+from paizhuo.widgets.labs.lab import Lab, Work
+from paizhuo.widgets.scenes.markup import Child, button, h
+from paizhuo.widgets.text.words import Words, printable
 
 
-class Contest(Lab):
+class Contest(Lab[list[BotResult]]):
     """Bots, by level or as functions, one a seat. Each deal is played from every seat."""
 
     badge = None
 
     def __init__(
-        self, game: str, bots: Sequence[str | Bot], *, hands: int = 600, seed: int | str = 0
+        self, host: LabHost, game: str, bots: Sequence[str | Bot], hands: int, seed: int | str
     ) -> None:
         entrants = [bot if isinstance(bot, str) else GuardedBot(bot) for bot in bots]
         self._tournament = Tournament(game, entrants, hands=hands, seed=seed)
-        self.standings: list[BotResult] = []
-        super().__init__("contest")
+        super().__init__(host, "contest")
 
-    def work(self) -> Generator[float, None, None]:
+    def work(self) -> Work[list[BotResult]]:
         tournament, results = self._tournament, []
-        self.standings = []
         deals = len(tournament.deals)
         for deal in tournament.deals:
             results.append(tournament.play(deal))
             if len(results) == deals or deal % (deals // 50 + 1) == 0:
-                self.standings = tournament.standings(results)
-                yield len(results) / deals
+                yield len(results) / deals, tournament.standings(results)
 
     def _row(self, standing: BotResult) -> list[Child]:
-        low, high, even = standing.low, standing.high, 1 / len(self.standings)
+        low, high, even = standing.low, standing.high, 1 / len(self.result or ())
         bar = h(
             "div",
             "interval",
@@ -49,7 +45,7 @@ class Contest(Lab):
         return [h("span", "name", printable(standing.bot)), f"{standing.share:.1%}", interval, bar]
 
     def draw(self) -> Child:
-        words, standings = self.words, self.standings
+        words, standings = self.words, self.result or []
         heads = [words(f"lab.contest.{column}") for column in ("bot", "share", "interval", "even")]
         played = standings[0].hands if standings else 0
         count = words("lab.contest.played", count=played, hands=self._tournament.hands)
@@ -59,20 +55,20 @@ class Contest(Lab):
         ]
 
 
-def seat_bot(game: str, bot: Bot, seats: int = 3) -> ipywidgets.VBox:
-    """A button that hosts a LAN table with this bot at it. Running the cell opens nothing."""
-    words = Words(default_language())
-    label, wide = words("lab.do.seat"), ipywidgets.Layout(width="max-content")
-    opener = ipywidgets.Button(description=label, button_style="success", layout=wide)
-    box = ipywidgets.VBox([opener])
+class SeatBot(Panel):
+    """The button `seat`, which calls `open_table` until that has once succeeded."""
 
-    def open_table(_: object) -> None:
-        try:
-            shown = host(game, seats=seats, bots=[GuardedBot(bot)])
-        except Problem as problem:
-            shown = ipywidgets.Label(words.tell(problem))
-        box.children = [opener, shown]
-        opener.disabled = not isinstance(shown, ipywidgets.Label)
+    def __init__(self, host: LabHost, open_table: Callable[[], object]) -> None:
+        super().__init__(host)
+        self._open_table = open_table
+        self._seated = False
 
-    opener.on_click(open_table)
-    return box
+    def _seat(self) -> None:
+        self._open_table()
+        self._seated = True
+
+    def inside(self, words: Words) -> Child:
+        label = words("lab.do.seat")
+        return h(
+            "div", "row", button("seat", self._seat, "button primary", label, disabled=self._seated)
+        )

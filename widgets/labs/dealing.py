@@ -16,8 +16,7 @@ _SEEDS = 1000
 class Dealer(Guessing):
     """The learner's computer deals Mei a card, which it holds in the clear or locked."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._looking = False
         self._deal()
 
@@ -56,8 +55,7 @@ class Dealer(Guessing):
 class Seeded(Guessing):
     """Has a machine that shows the deal of any seed."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._form = Form(seed="0")
 
     @property
@@ -90,8 +88,8 @@ class ChosenSeed(Seeded):
 class SharedSeed(Seeded):
     """The seed is the sum of three numbers, of which Mei's may stay sealed."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
+        super().set_up()
         self._deal()
 
     def _deal(self) -> None:
@@ -119,8 +117,7 @@ class SharedSeed(Seeded):
 class Clock(Exhibit):
     """Whatever two cheats pick, the honest number still reaches each total once."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._picked = {YOU: 0, BEN: 0}
 
     def _pick(self, seat: int, number: str) -> None:

@@ -6,32 +6,35 @@ from typing import Any
 
 from paizhuo.engine import Event, Problem
 from paizhuo.lessons.progress import Outcome
-from paizhuo.widgets.course.panel import record
-from paizhuo.widgets.jupyter.surface import Surface
-from paizhuo.widgets.jupyter.widgets import Room
-from paizhuo.widgets.scenes.looks import static
+from paizhuo.lessons.task import Task
+from paizhuo.widgets.course.panel import help_button
+from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.scenes.markup import Child, Node, button, flags, h
 from paizhuo.widgets.scenes.pieces import card, notice, say
+from paizhuo.widgets.scenes.scene import Scene
 from paizhuo.widgets.text.words import Words
 
-STYLE = Room._css + static(__package__, "labs.css")
 
-
-class Exhibit(Surface):
+class Exhibit(Scene):
     """Its `name` finds its wording. One that belongs to a `lesson` is an exercise, and is saved."""
 
-    _css = STYLE
+    host: LabHost
     badge: str | None = "toy"
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
+    def __init__(self, host: LabHost, name: str, lesson: str | None = None) -> None:
+        super().__init__(host)
         self.name = name
         self.solved = False
-        self._lesson = lesson
+        self.task = Task(host.progress, f"trust-{name}", lesson) if lesson else None
         self._rng = SystemRandom()
         self._outcome: Event | Problem | None = None
-        self._unsaved: Problem | None = None
-        self._helped = 0
-        super().__init__(None, "auto", False)
+        self.set_up()
+
+    def set_up(self) -> None:
+        """Lay out the experiment for its first try."""
+
+    def facts(self) -> dict[str, object]:
+        return {"solved": self.solved, "stars": self.task.tally.stars if self.task else 0}
 
     def draw(self) -> Child:
         raise NotImplementedError
@@ -46,23 +49,17 @@ class Exhibit(Surface):
 
     def succeed(self) -> None:
         self.tell(f"lab.{self.name}.done")
-        if not self.solved:
-            self._record("right")
+        self._record("right")
         self.solved = True
 
-    def _refuse(self, problem: Problem) -> None:
+    def refuse(self, problem: Problem) -> None:
         """A raised problem is a failed try."""
         self._outcome = problem
-        if not self.solved:
-            self._record("wrong")
+        self._record("wrong")
 
     def _record(self, outcome: Outcome) -> None:
-        if self._lesson:
-            self._unsaved = record(f"trust-{self.name}", outcome, rule=self._lesson)
-
-    def _help(self) -> None:
-        self._record("answer" if self._helped else "hint")
-        self._helped += 1
+        if self.task and not self.solved:
+            self.task.record(outcome)
 
     def button(
         self, name: str, action: Callable[[], object], classes: str = "", **attributes: object
@@ -79,7 +76,7 @@ class Exhibit(Surface):
     def cards(self, faces: Iterable[str]) -> Node:
         return h("div", "row", [card(self.words, face) for face in faces])
 
-    def _content(self) -> tuple[str, Child]:
+    def content(self) -> tuple[str, Child]:
         words, outcome = self.words, self._outcome
         head = h(
             "div",
@@ -98,16 +95,17 @@ class Exhibit(Surface):
             h("p", "", words(f"lab.{self.name}.goal")),
             h("div", "stack", self.draw()),
             h("div", "outcome", told, role="status"),
-            notice(words, self._unsaved),
-            self._lesson and self._helps(),
+            self.task is not None and self._help(self.task),
         ]
         return "room exhibit", h("div", "stack", body)
 
-    def _helps(self) -> Child:
-        kinds = "hint", "answer"
-        shown = [h("p", "help", self.words(f"lab.{self.name}.{k}")) for k in kinds[: self._helped]]
-        more = [self.button(kind, self._help, "small") for kind in kinds[self._helped :][:1]]
-        return [shown, not self.solved and h("div", "row", more)]
+    def _help(self, task: Task) -> Child:
+        words, given = self.words, {"hint": task.tally.hints, "answer": task.tally.answers}
+        return [
+            notice(words, task.unsaved),
+            [h("p", "help", words(f"lab.{self.name}.{kind}")) for kind in given if given[kind]],
+            not self.solved and h("div", "row", help_button(task, words)),
+        ]
 
 
 class Guessing(Exhibit):
@@ -122,7 +120,7 @@ class Guessing(Exhibit):
         if not right:
             raise Problem("lab.missed", what=what)
         self.tell("lab.hit", what=what)
-        if self._lesson and self.streak >= self.needed:
+        if self.task and self.streak >= self.needed:
             self.succeed()
 
     def score(self) -> Node:

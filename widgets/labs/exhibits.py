@@ -1,11 +1,12 @@
 """The lessons' experiments, by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from paizhuo.widgets.labs import coins, dealing, locks, logs, openings, protocol, stacking
 from paizhuo.widgets.labs.exhibit import Exhibit
+from paizhuo.widgets.labs.host import LabHost
 
-EXHIBITS: Mapping[str, tuple[Callable[[str, str | None], Exhibit], str | None]] = {
+EXHIBITS: Mapping[str, tuple[type[Exhibit], str | None]] = {
     "peek": (dealing.Dealer, "trust-1-peeking-dealer"),
     "locked-peek": (dealing.Dealer, None),
     "open-coin": (coins.Toss, "trust-2-coin-toss"),
@@ -30,18 +31,15 @@ EXHIBITS: Mapping[str, tuple[Callable[[str, str | None], Exhibit], str | None]] 
     "two-faced": (logs.TwoFaced, "trust-6-signed-log"),
     "gossip": (logs.TwoFaced, None),
     "tamper": (logs.Tamper, "trust-6-signed-log"),
-    "protocol": (protocol.Stepper, None),
+    "protocol": (protocol.ProtocolSteps, None),
     "dice": (openings.Dice, None),
     "seat-draw": (openings.SeatDraw, None),
 }
 """Each with the lesson in which it is an exercise. The rest have no way to be solved."""
 
 
-def show(name: str, *, large: bool = False) -> Exhibit:
-    """An experiment from the lessons, in `large` type if it is for a projector."""
+def exhibit(host: LabHost, name: str) -> Exhibit:
     if name not in EXHIBITS:
         raise ValueError(f"there is no experiment {name!r}; choose from {', '.join(EXHIBITS)}")
     make, lesson = EXHIBITS[name]
-    exhibit = make(name, lesson)
-    exhibit.large = large
-    return exhibit
+    return make(host, name, lesson)

@@ -1,10 +1,10 @@
 """The fairness lab: where each card lands, over thousands of shuffles."""
 
-from collections.abc import Generator
 from typing import NamedTuple
 
 from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Shuffler, Tally
-from paizhuo.widgets.labs.lab import Lab
+from paizhuo.widgets.labs.host import LabHost
+from paizhuo.widgets.labs.lab import Lab, Work
 from paizhuo.widgets.scenes.form import Form
 from paizhuo.widgets.scenes.markup import Child, Node, h
 
@@ -55,24 +55,24 @@ class Finding(NamedTuple):
     test: ChiSquare
 
 
-class FairnessLab(Lab):
+class FairnessLab(Lab[list[Finding]]):
     """Compares three shuffles, and `own(cards, rng)` too if it is given."""
 
-    def __init__(self, own: Shuffler | None = None) -> None:
-        super().__init__("fairness")
-        self.findings: list[Finding] = []
+    def __init__(self, host: LabHost, own: Shuffler | None = None) -> None:
+        super().__init__(host, "fairness")
         self._shufflers = {**SHUFFLERS, "own": own} if own else SHUFFLERS
         self._form = Form(shuffles="5000", cards="6")
 
-    def work(self) -> Generator[float, None, None]:
-        self.findings = []
+    def work(self) -> Work[list[Finding]]:
+        findings: list[Finding] = []
         size, batches = int(self._form["cards"]), int(self._form["shuffles"]) // _BATCH
         for done, (name, shuffler) in enumerate(self._shufflers.items()):
             tally = Tally(shuffler, size)
             for batch in range(batches):
                 tally.add(_BATCH, self._rng)
-                yield (done + (batch + 1) / batches) / len(self._shufflers)
-            self.findings.append(Finding(name, tally, tally.chi_square()))
+                yield (done + (batch + 1) / batches) / len(self._shufflers), findings
+            findings = [*findings, Finding(name, tally, tally.chi_square())]
+        yield 1, findings
 
     def _finding(self, finding: Finding) -> Child:
         words, test = self.words, finding.test
@@ -94,7 +94,7 @@ class FairnessLab(Lab):
             for name, numbers in (("shuffles", _SHUFFLES), ("cards", _CARDS))
         ]
         # Pictures are left out while the bar moves, since each move would send them again.
-        shown = [] if self._running else self.findings
+        shown = [] if self.running else self.result or []
         return [
             h("div", "row ends", fields, self.starter()),
             h("div", "places narrow", map(self._finding, shown)),

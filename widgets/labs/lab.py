@@ -1,33 +1,37 @@
-"""An experiment that takes long enough to need a thread, a progress bar and a way to stop."""
+"""An experiment that takes long enough to need a progress bar and a way to stop."""
 
-import threading
 from collections.abc import Generator
-from contextlib import closing
+from functools import partial
+from typing import Generic, TypeAlias, TypeVar
 
 from paizhuo.lessons.learner_code import blame
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.scenes.markup import Child, h
 
+R = TypeVar("R")
+Step: TypeAlias = tuple[float | None, R]
+"""The share of the work that is done, if that is known, and the result so far."""
+Work: TypeAlias = Generator[Step[R], None, None]
 
-class Lab(Exhibit):
-    """An exhibit with long work, which a press starts on a thread of its own."""
+
+class Lab(Exhibit, Generic[R]):
+    """An exhibit with long work, which `run` starts and the host does a step at a time."""
 
     badge: str | None = "real"
-    _thread: threading.Thread | None = None
-    _running = _stopping = False
+    result: R | None = None
+    running = False
+    _stopping = False
     _share: float | None = None
 
-    def work(self) -> Generator[float | None, None, None]:
-        """Yields the share that is done, if known, whenever there is more to show."""
+    def work(self) -> Work[R]:
+        """Runs in the background, so it yields what it finds and never changes the scene."""
         raise NotImplementedError
 
-    def wait(self) -> None:
-        """Block until the work under way is over."""
-        if self._thread:
-            self._thread.join()
+    def facts(self) -> dict[str, object]:
+        return {"running": self.running, "progress": self._share}
 
     def starter(self) -> Child:
-        if not self._running:
+        if not self.running:
             return self.button("run", self._start, "primary")
         label = self.words("lab.progress")
         return [
@@ -35,29 +39,26 @@ class Lab(Exhibit):
             h("progress", "", value=self._share, aria_label=label, data_key="progress"),
         ]
 
-    def close(self) -> None:
-        self._stop()
-        super().close()
-
     def _stop(self) -> None:
         self._stopping = True
 
     def _start(self) -> None:
-        self._running, self._stopping, self._share, self._outcome = True, False, None, None
-        self._thread = threading.Thread(target=self._toil, name="paizhuo-lab", daemon=True)
-        self._thread.start()
+        self.running, self._stopping = True, False
+        self.result = self._share = self._outcome = None
+        self._go_on(self.work())
 
-    def _toil(self) -> None:
-        try:
-            with closing(self.work()) as work:
-                for share in work:
-                    self._share = share
-                    if self._stopping:
-                        self.tell("lab.stopped")
-                        break
-                    self.redraw()
-        except Exception as error:  # A learner's own function may raise anything.
-            self._outcome = blame(error)
-        finally:
-            self._running = False
-            self.redraw()
+    def _go_on(self, work: Work[R]) -> None:
+        """Take a step, or wind the work up. A closed scene must too, to close its tables."""
+        step = work.close if self._stopping or self.closed else partial(next, work, None)
+        self.host.scheduler.background(step, partial(self._stepped, work))
+
+    def _stepped(self, work: Work[R], step: Step[R] | Exception | None) -> None:
+        with self.changing():
+            self.running = isinstance(step, tuple)
+            if isinstance(step, tuple):
+                self._share, self.result = step
+                self._go_on(work)
+            elif step:  # A learner's own function may raise anything.
+                self._outcome = blame(step)
+            elif self._stopping:
+                self.tell("lab.stopped")

@@ -21,8 +21,7 @@ def _legend(words: Words, numbers: dict[str, int]) -> Child:
 
 
 class AddingLock(Guessing):
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._deal()
 
     def _deal(self) -> None:
@@ -54,8 +53,7 @@ class AddingLock(Guessing):
 class TwoLocks(Exhibit):
     """Solved by taking the locks off in the order in which they went on."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._number = toy.NUMBERS["wood"]
         self._on: list[int] = []
         self._turns: list[int] = []
@@ -100,8 +98,7 @@ class TwoLocks(Exhibit):
 class LockedDeal(Exhibit):
     """Both lock and shuffle. The learner must then get the top card without showing it."""
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._again()
 
     def _again(self) -> None:

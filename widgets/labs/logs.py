@@ -1,8 +1,6 @@
 """Forging a toy log, telling two stories, and tampering with a real record."""
 
-import tempfile
 from functools import partial
-from pathlib import Path
 from typing import cast
 
 import msgspec
@@ -10,7 +8,7 @@ import msgspec
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust.ledger import BEN, MEI, Guard, Ledger, Line
 from paizhuo.lessons.trust.toy import digest
-from paizhuo.p2p import Sandbox, verify
+from paizhuo.p2p import Sandbox
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
 from paizhuo.widgets.presenter.account import verdict
 from paizhuo.widgets.scenes.form import Form, select
@@ -19,8 +17,7 @@ from paizhuo.widgets.scenes.pieces import card, signed
 
 
 class Forge(Exhibit):
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._again()
 
     def _again(self) -> None:
@@ -33,7 +30,7 @@ class Forge(Exhibit):
             raise Problem("lab.log.no-gain")
         self.succeed()
 
-    def _change(self, index: int, amount: str) -> None:
+    def _set_amount(self, index: int, amount: str) -> None:
         self._ledger.change(index, int(amount))
 
     def _row(self, index: int, line: Line) -> list[Child]:
@@ -46,7 +43,7 @@ class Forge(Exhibit):
             says = [
                 words("lab.log.pays", seat=line.author, payee=line.payee),
                 " ",
-                control(f"amount:{index + 1}", partial(self._change, index), field),
+                control(f"amount:{index + 1}", partial(self._set_amount, index), field),
             ]
         data = [line.signature.hex()[:6]] * (guard != "plain")
         data += [line.follows[:6] or "–", digest(line.text)[:6]] * (guard == "chained")
@@ -74,8 +71,7 @@ class Forge(Exhibit):
 
 
 class TwoFaced(Exhibit):
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._told = {MEI: "wood", BEN: "wood"}
 
     def _post(self) -> None:
@@ -110,13 +106,10 @@ class Tamper(Exhibit):
 
     badge = "real"
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         box = Sandbox("five-elements", 2, names=self.words.names[MEI:], seed=4)
         box.run()
-        with tempfile.TemporaryDirectory() as folder:
-            text = box.save(Path(folder) / "record.jsonl").read_text(encoding="utf-8")
-        self._lines = text.splitlines()
+        self._lines = self.host.record_of(box).decode().splitlines()
         messages = [msgspec.json.decode(line).get("payload") for line in self._lines]
         self._messages = {
             number: msgspec.json.decode(payload)
@@ -135,13 +128,10 @@ class Tamper(Exhibit):
             lines[number - 1] = msgspec.json.encode(line).decode()
         else:
             del lines[number - 1 : number if how == "remove" else None]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "record.jsonl"
-            path.write_bytes("".join(f"{line}\n" for line in lines).encode())
-            report = verify(path)
-        if report.verdict != "unfinished":
-            found = verdict(report)[0].event
-            raise Problem("lab.tamper.found", verdict=found, problem=report.problem or "")
+        read = self.host.store.read_record("".join(f"{line}\n" for line in lines).encode())
+        if read.standing.verdict != "unfinished":
+            found = verdict(read.standing)[0].event
+            raise Problem("lab.tamper.found", verdict=found, problem=read.problem or "")
         self.succeed()
 
     def draw(self) -> Child:

@@ -23,8 +23,7 @@ class Opening(Exhibit):
     event: str
     counted: str
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._tally: Counter[object] = Counter()
         self._latest: list[Event] = []
 

@@ -14,11 +14,12 @@ _SEATS = YOU, MEI, BEN
 _PHASES = "commit", "key", "shuffle", "shares", "move", "reveal", "end"
 
 
-class Stepper(Exhibit):
+class ProtocolSteps(Exhibit):
+    """One seeded hand in a sandbox, which each press takes a step further."""
+
     badge = "real"
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._whispering = False
         self._again()
 

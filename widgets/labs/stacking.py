@@ -20,8 +20,7 @@ def _boxes(row: Sequence[proof.Box]) -> Node:
 
 
 class Stack(Exhibit):
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._sources: list[int] = []
         self._passed: list[proof.Box] = []
 
@@ -58,8 +57,7 @@ class Proof(Guessing):
 
     needed = 8
 
-    def __init__(self, name: str, lesson: str | None = None) -> None:
-        super().__init__(name, lesson)
+    def set_up(self) -> None:
         self._made = proof.links_from(_STACKED, self._rng)
         self._asked: list[proof.Half] = []
         self._round: proof.Round | None = None

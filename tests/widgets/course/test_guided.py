@@ -1,17 +1,19 @@
-import time
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from paizhuo.widgets.course.guided import GuidedGame
+from paizhuo.widgets.native.course import course_host
 from paizhuo.widgets.native.progress import ProgressFile
+from support.scheduler import ManualScheduler
 
 GAMES = ["five-elements", "four-colours"]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_hand_is_played_to_its_end(game):
-    table = GuidedGame(game, 4, seed=3, pace=0)
+    table = GuidedGame(course_host(), game, 4, seed=3, pace=0)
     table.press("hint")
     assert "Hint:" in table.text
     while table.view.outcome is None:
@@ -25,7 +27,7 @@ def test_a_hand_is_played_to_its_end(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_undo_goes_back_one_decision_at_a_time(game):
-    table = GuidedGame(game, 4, seed=3, pace=0)
+    table = GuidedGame(course_host(), game, 4, seed=3, pace=0)
     views = []
     for _ in range(3):
         views.append(table.view)
@@ -40,13 +42,15 @@ def test_undo_goes_back_one_decision_at_a_time(game):
     assert "undo" not in table.controls
 
 
-def test_paced_bots_reach_the_same_position_by_themselves():
-    at_once, paced = (GuidedGame("five-elements", 4, seed=3, pace=pace) for pace in (0, 0.01))
+def test_paced_bots_reach_the_same_position_and_stop_at_an_undo():
+    host = replace(course_host(), scheduler=ManualScheduler())
+    at_once, paced = (GuidedGame(host, "five-elements", 4, seed=3, pace=pace) for pace in (0, 1))
     for _ in range(3):
-        deadline = time.monotonic() + 60
-        while paced.view != at_once.view and time.monotonic() < deadline:
-            time.sleep(0.01)
-        assert paced.view == at_once.view
+        host.scheduler.run(60)
+        assert (decision := paced.view) == at_once.view
         for table in (at_once, paced):
             table.play("draw")
-    paced.close()
+    assert paced.view != at_once.view
+    paced.press("undo")
+    host.scheduler.run(60)
+    assert paced.view == decision

@@ -83,6 +83,7 @@ def test_a_quiz_accepts_each_right_option_and_can_show_a_widget(option):
     quiz = course.quiz("elements-on-metal", see=lambda: widget)
     quiz.card.press(f"option:{option}")
     assert "Just so" in quiz.card.text and quiz.children[1] is widget
+    assert (quiz.solved, quiz.choice) == (True, option)
 
 
 def test_a_fault_in_what_there_is_to_see_is_shown():

@@ -1,10 +1,10 @@
+import ipywidgets
 import pytest
 
 from paizhuo.lessons.practice import KINDS
 from paizhuo.lessons.progress import Tally
 from paizhuo.lessons.syllabus import stages
 from paizhuo.widgets import course
-from paizhuo.widgets.jupyter.board import Board
 from paizhuo.widgets.native.progress import ProgressFile
 from paizhuo.widgets.text.words import LANGUAGES, Words
 from support.course import fail, give, right_ways
@@ -12,16 +12,15 @@ from support.course import fail, give, right_ways
 
 def fail_and_solve(trainer):
     """Go the whole way: wrong, the reason, the hint, the answer, right."""
-    assert isinstance(trainer, Board)
     fail(trainer)
-    assert trainer.attempt.right is False
-    assert Words("en")(f"exercise.reason.{trainer.attempt.rule}") in trainer.text
+    assert trainer.current.right is False
+    assert Words("en")(f"exercise.reason.{trainer.current.rule}") in trainer.text
     assert "reveal" not in trainer.controls
     trainer.press("hint")
     trainer.press("reveal")
     assert "Now do" in trainer.text
     give(trainer, right_ways(trainer.exercise)[0])
-    assert trainer.attempt.right is True
+    assert trainer.current.right is True
 
 
 @pytest.mark.parametrize("stage", stages())
@@ -34,7 +33,7 @@ def test_every_exercise_is_failed_and_solved_through_its_widget(stage):
         for way in right_ways(exercise)[1:]:
             trainer.press(f"step:{number}")
             give(trainer, way)
-            assert trainer.attempt.right is True
+            assert trainer.current.right is True
         if "next" in trainer.controls:
             trainer.press("next")
     assert "All done here" in trainer.text
@@ -52,7 +51,7 @@ def test_a_wrong_move_is_played_out():
 def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks():
     trainer = course.exercises("insults")
     trainer.play("stop")
-    assert trainer.attempt.rule == "five-elements.fire"
+    assert trainer.current.rule == "five-elements.fire"
     assert "You may stop for free only just after playing fire" in trainer.text
 
 
@@ -79,9 +78,9 @@ def test_cards_are_picked_one_at_a_time_until_sets_are_taught(stage, move):
 def test_a_second_press_discards_as_the_table_says_that_it_will():
     trainer = course.exercises("first-discard")
     for name in ("card:gA", "card:wP", "card:wP"):
-        assert trainer.attempt.right is None
+        assert trainer.current.right is None
         trainer.press(name)
-    assert trainer.attempt.right is True
+    assert trainer.current.right is True
 
 
 def test_a_second_slip_brings_the_hint():
@@ -144,3 +143,12 @@ def test_a_class_with_one_seed_gets_one_question_in_any_language(monkeypatch):
         trainer.press("start")
     assert trainers[0].exercise == trainers[1].exercise == trainers[2].exercise
     assert "基本扣點" in trainers[2].text
+
+
+def test_a_program_can_observe_the_stars_of_a_widget_in_a_box():
+    trainer, seen = course.exercises("first-move"), []
+    ipywidgets.VBox([trainer])
+    trainer.observe(lambda change: seen.append((change.new, trainer.solved)), "stars")
+    trainer.press("hint")
+    trainer.play("earth")
+    assert seen == [(2, True)]

@@ -113,14 +113,15 @@ TASKS = {name: lesson for name, (_, lesson) in EXHIBITS.items() if lesson}
 def test_an_exercise_is_failed_helped_and_solved(name):
     widget, attempt = labs.show(name), globals()[name.replace("-", "_")]
     attempt(widget, False)
-    assert not widget.solved and "answer" not in widget.controls
-    press(widget, "hint", "answer")
+    assert not widget.solved and "reveal" not in widget.controls
+    press(widget, "hint", "reveal")
     assert widget.words(f"lab.{name}.answer") in widget.text
     for _ in range(200):
         if not widget.solved:
             attempt(widget, True)
     assert widget.words(f"lab.{name}.done") in widget.text
     tally = ProgressFile().load().items[f"trust-{name}"]
+    assert (widget.solved, widget.stars) == (True, 1)
     assert (tally.rule, tally.done) == (TASKS[name], True)
     assert (tally.wrong, tally.hints, tally.answers, tally.right) == (1, 1, 1, 1)
 
@@ -138,7 +139,7 @@ def test_every_button_is_worded_in_every_language(name):
     widget = labs.show(name)
     assert ("Toy" in widget.text) == (name not in ("tamper", "protocol", "dice", "seat-draw"))
     for control in widget.controls * 2:
-        buttons = [n.attributes["data-do"] for n in widget._scene().walk() if n.tag == "button"]
+        buttons = [n.attributes["data-do"] for n in widget.tree().walk() if n.tag == "button"]
         if control in set(buttons) & set(widget.controls) - {"skip", "remove", "cut", "start.100"}:
             widget.press(control)
             for widget.language in LANGUAGES:
@@ -203,7 +204,9 @@ def test_each_seat_knows_its_own_cards_until_the_reveal():
 
     def known():
         seats = range(3)
-        return [[len(widget._known(v, s).text.split()) for s in seats] for v in (*seats, None)]
+        return [
+            [len(widget.scene._known(v, s).text.split()) for s in seats] for v in (*seats, None)
+        ]
 
     press(widget, *["step"] * 9)
     assert "Step 8: Shuffle" in widget.text and widget.text.count("seed, key, shuffle") == 3

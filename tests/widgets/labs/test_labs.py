@@ -1,20 +1,25 @@
 import time
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from paizhuo.lessons.cheats import CHEATS, kinds
 from paizhuo.lessons.syllabus import sources
-from paizhuo.p2p import Cheat, Sandbox, Table
+from paizhuo.p2p import Cheat, Sandbox, Status, Table
 from paizhuo.widgets import course, labs
+from paizhuo.widgets.labs.cheats import CheatLab
 from paizhuo.widgets.labs.evidence import evidence
 from paizhuo.widgets.labs.fairness import colour
+from paizhuo.widgets.native.course import course_host
+from support.scheduler import ManualScheduler
 
 
 def ran(lab, **fields):
     for name, value in fields.items():
         lab.press(name, value)
     lab.press("run")
-    lab.wait()
+    until(lambda: not lab.running)
     return lab
 
 
@@ -45,11 +50,30 @@ def test_real_peers_each_catch_the_cheat(cheat, reason, home):
     assert not list(home.rglob("*.jsonl"))
 
 
+def test_a_lab_that_is_closed_while_it_runs_closes_its_tables():
+    scheduler, steps = ManualScheduler(), []
+
+    def play_cheat(*terms):
+        try:
+            while True:
+                steps.append("step")
+                yield [SimpleNamespace(status=Status())]
+                lab.close()
+        finally:
+            steps.append("closed")
+
+    host = replace(course_host(), scheduler=scheduler, play_cheat=play_cheat)
+    lab = CheatLab(host, "rogue-key", "five-elements")
+    lab.press("run")
+    scheduler.run()
+    assert steps == ["step", "step", "closed"] and not lab.running
+
+
 def test_the_lab_offers_every_cheat_of_each_game():
     lab = labs.CheatLab("false-verdict")
     for game in ("four-colours", "five-elements"):
         lab.press("game", game)
-        _, menu = (node for node in lab._scene().walk() if node.tag == "select")
+        _, menu = (node for node in lab.tree().walk() if node.tag == "select")
         assert [option.attributes["value"] for option in menu.children] == kinds(game)
         assert menu.attributes["value"] in kinds(game)
 
@@ -81,8 +105,8 @@ def test_the_notebooks_cheats_end_as_it_says():
 
 def test_the_fairness_lab_draws_and_tests_each_shuffle():
     lab = ran(labs.FairnessLab(lambda cards, rng: cards), shuffles="200", cards="3")
-    assert [each.shuffler for each in lab.findings] == ["protocol", "biased", "one-honest", "own"]
-    *_, unshuffled = (node for node in lab._scene().walk() if node.tag == "svg")
+    assert [each.shuffler for each in lab.result] == ["protocol", "biased", "one-honest", "own"]
+    *_, unshuffled = (node for node in lab.tree().walk() if node.tag == "svg")
     red, blue = "#b2182b", "#2166ac"
     squares = [square.attributes["fill"] for square in unshuffled.children[:9]]
     assert squares == [red, blue, blue, blue, red, blue, blue, blue, red]
@@ -94,9 +118,9 @@ def test_a_lab_shows_its_progress_and_can_be_stopped():
     lab = labs.FairnessLab()
     lab.press("shuffles", "20000")
     lab.press("run")
-    until(lambda: any(n.tag == "progress" and "value" in n.attributes for n in lab._scene().walk()))
+    until(lambda: any(n.tag == "progress" and "value" in n.attributes for n in lab.tree().walk()))
     lab.press("stop")
-    lab.wait()
+    until(lambda: not lab.running)
     assert "Stopped." in lab.text and "run" in lab.controls
 
 
@@ -119,15 +143,16 @@ def test_the_notebooks_bots_do_as_it_says():
     anything, mine = defined_in("code-1-bot", "anything", "my_bot")
     (cell,) = [cell for cell in sources()["code-1-bot"].code if cell.startswith("def my_bot")]
     assert len(cell.splitlines()) <= 10
-    assert ran(labs.Contest("five-elements", [anything, "easy"], hands=60)).standings[0].high < 0.5
-    assert ran(labs.Contest("five-elements", [mine, "easy"], hands=500)).standings[0].low > 0.5
+    assert ran(labs.Contest("five-elements", [anything, "easy"], hands=60)).result[0].high < 0.5
+    assert ran(labs.Contest("five-elements", [mine, "easy"], hands=500)).result[0].low > 0.5
 
 
 def test_a_bot_is_seated_only_on_a_click_and_plays_a_visitor():
     (mine,) = defined_in("code-1-bot", "my_bot")
     box = labs.seat_bot("five-elements", mine)
     assert len(box.children) == 1
-    box.children[0].click()
+    box.children[0].press("seat")
+    assert box.children[0].controls == []
     room = box.children[1]
     try:
         status = room.table.status

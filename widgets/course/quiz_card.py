@@ -1,39 +1,35 @@
-"""Predict, then see."""
+"""A quiz: the learner predicts, and is then told why."""
 
-from collections.abc import Callable
 from functools import partial
-from html import escape
 
-import ipywidgets
-
-from paizhuo.lessons.learner_code import blame
 from paizhuo.lessons.sources import Text
 from paizhuo.lessons.syllabus import find_quiz
-from paizhuo.widgets.course.panel import Panel, record
+from paizhuo.lessons.task import Task
+from paizhuo.widgets.course.host import CourseHost
+from paizhuo.widgets.course.panel import Panel
 from paizhuo.widgets.course.prose import localised
 from paizhuo.widgets.scenes.markup import Child, button, flags, h
 from paizhuo.widgets.text.words import Words
 
 
 class QuizCard(Panel):
-    def __init__(self, name: str, chosen: Callable[[], object]) -> None:
-        self._name = name
-        self._source, self._quiz = find_quiz(name)
-        self._chosen = chosen
+    """One guess, by `option:N`. It counts as done whether right or wrong."""
+
+    def __init__(self, host: CourseHost, name: str) -> None:
+        super().__init__(host)
+        source, self._quiz = find_quiz(name)
+        self._task = Task(host.progress, name, source.id)
         self.choice: int | None = None
-        super().__init__()
+
+    def facts(self) -> dict[str, object]:
+        return {**self._task.facts(), "choice": self.choice}
 
     def _choose(self, number: int) -> None:
         self.choice = number
-        right = number in self._quiz.right
-        self._problem = record(
-            self._name, "right" if right else "wrong", rule=self._source.id, done=True
-        )
-        # What there is to see may take a while.
-        self.redraw()
-        self._chosen()
+        self._task.record("right" if number in self._quiz.right else "wrong", done=True)
+        self.problem = self._task.unsaved
 
-    def _inside(self, words: Words) -> Child:
+    def inside(self, words: Words) -> Child:
         quiz, made = self._quiz, self.choice is not None
 
         def worded(en: str, zh: str) -> str:
@@ -61,25 +57,3 @@ class QuizCard(Panel):
             h("div", "row", options),
             h("p", "", why, role="status"),
         ]
-
-
-class Prediction(ipywidgets.VBox):  # type: ignore[misc]
-    """A quiz, which is its `card`, above what `see` returns once an option is chosen."""
-
-    def __init__(self, name: str, see: Callable[[], object] | None) -> None:
-        self._see = see
-        self.card = QuizCard(name, self._reveal)
-        super().__init__([self.card])
-
-    def _reveal(self) -> None:
-        try:
-            seen = self._see() if self._see else None
-        except Exception as error:
-            # It may run the learner's code, and JupyterLab hides what a widget's handler raises.
-            raise blame(error) from error
-        if seen is None:
-            return
-        if not isinstance(seen, ipywidgets.Widget):
-            html = getattr(seen, "_repr_html_", lambda: f"<pre>{escape(str(seen))}</pre>")
-            seen = ipywidgets.HTML(html())
-        self.children = [self.card, seen]

@@ -1,18 +1,14 @@
 """The room for a classroom wall: large type, a watcher's view, and one move for each press."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from paizhuo.engine.games import GAMES
 from paizhuo.p2p import Sandbox, Status
-from paizhuo.widgets.jupyter.widgets import SceneWidget
-from paizhuo.widgets.labs.exhibit import STYLE
-from paizhuo.widgets.native.host import native_host
+from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.presenter.names import view_names
 from paizhuo.widgets.scenes.form import Form
-from paizhuo.widgets.scenes.host import Host, OpenTable
+from paizhuo.widgets.scenes.host import OpenTable
 from paizhuo.widgets.scenes.markup import Child, button, h
 from paizhuo.widgets.scenes.room import trust
 from paizhuo.widgets.scenes.room.pacing import StatusPacer
@@ -67,13 +63,12 @@ def _button(screen: Screen, name: str, action: Callable[[], object], **attribute
     return button(name, action, "button", screen.words(f"lab.do.{name}"), **attributes)
 
 
-def _sample(game: str, words: Words) -> bytes:
+def _sample(record_of: Callable[[Sandbox], bytes], game: str, words: Words) -> bytes:
     """One hand between bots, over the real protocol, and the same each time."""
     names = [words(f"lab.name.{who}") for who in ("mei", "ben", "eve")]
     box = Sandbox(game, len(names), names=names, seed=1)
     box.run()
-    with tempfile.TemporaryDirectory() as folder:
-        return box.save(Path(folder) / "sample.jsonl").read_bytes()
+    return record_of(box)
 
 
 class Choice(Screen):
@@ -100,7 +95,7 @@ class Choice(Screen):
                 partial(
                     room.compute,
                     "room.busy.verifying",
-                    partial(_sample, game, words),
+                    partial(_sample, room.record_of, game, words),
                     partial(start_replay, room),
                 ),
                 "button",
@@ -129,10 +124,11 @@ class Projector(RoomScene):
     replay_seat: int | None = None
     """The class sees what a watcher saw, until the teacher picks a seat."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: LabHost) -> None:
         self._watching: LiveReplay | None = None
         super().__init__(host, language=default_language())
         self.large = True
+        self.record_of = host.record_of
 
     def first_screen(self) -> Screen:
         return Choice(self)
@@ -167,15 +163,3 @@ class Projector(RoomScene):
     def content(self) -> tuple[str, Child]:
         classes, children = super().content()
         return f"{classes} projector", children
-
-
-class ProjectorWidget(SceneWidget[Projector]):
-    _css = STYLE
-
-
-def projector(record: Path | str | None = None) -> ProjectorWidget:
-    """Step through a hand in large type: a sample, a live table, or a `record`."""
-    room = Projector(native_host())
-    if record is not None:
-        start_replay(room, Path(record))
-    return ProjectorWidget(room)

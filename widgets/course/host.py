@@ -1,0 +1,11 @@
+"""What a scene of the course is handed by the program that runs it."""
+
+from dataclasses import dataclass
+
+from paizhuo.lessons.progress import ProgressStore
+from paizhuo.widgets.scenes.host import Host
+
+
+@dataclass(frozen=True)
+class CourseHost(Host):
+    progress: ProgressStore
