@@ -70,7 +70,10 @@ class CheatingTable(Table):
         name: str | None = None,
         at: str | None = None,
         watch: bool = False,
+        held_by: str | None = None,
         cheat: Cheat | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        return cls._join(code, name, at, watch, options, partial(CheatingSession, cheat or Cheat()))
+        return cls._join(
+            code, name, at, watch, options, partial(CheatingSession, cheat or Cheat()), held_by
+        )

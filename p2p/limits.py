@@ -22,6 +22,10 @@ GUESTS = 48
 """Links from peers that no charter names: watchers, and joiners in a lobby."""
 STRANGERS = 64
 """Links still to be admitted. One more pushes out the oldest."""
+PAGE_CONNECTIONS = 512
+"""Connections for the phones' page and its files. One more pushes out the longest idle."""
+REQUEST = 16 * 1024
+"""Bytes in a request for one of those files."""
 EARLY_STEPS = 32
 """How far ahead a message may be and still wait for its step."""
 GUESSES = 10

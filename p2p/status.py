@@ -68,6 +68,10 @@ class Status(Standing):
     """How many times wrong guesses have worn the code out, so that the host made another."""
     addresses: tuple[str, ...] = ()
     """Each `HOST:PORT` at which this peer can be joined, likeliest first."""
+    phone_addresses: tuple[str, ...] = ()
+    """Each `HOST:PORT` that a phone's browser can open to join, likeliest first."""
+    phone_problem: Problem | None = None
+    """Why there are none, if this peer was meant to serve phones."""
     connected: bool = True
     """False while this peer needs others and has no link to any."""
     hand: int = 0
@@ -111,6 +115,12 @@ class Status(Standing):
     @property
     def over(self) -> bool:
         return self.closed or self.phase in ("finished", "caught")
+
+    @property
+    def link(self) -> str | None:
+        """What a phone opens to join. The code is in the fragment, which a browser never sends."""
+        usable = self.phone_addresses and self.code and not self.closed
+        return f"http://{self.phone_addresses[0]}/#{self.code}" if usable else None
 
     @property
     def proposal(self) -> Proposal | None:

@@ -1,37 +1,39 @@
-"""The one table that every front end drives."""
+"""The table on a laptop, with its own thread, sockets and files."""
 
-import os
 import time
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypedDict, Unpack
+from typing import Any, ClassVar, Self, Unpack
 from weakref import WeakSet
 
 from msgspec.structs import replace
 
-from paizhuo.engine import Bot, Move
+from paizhuo.engine import Bot
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p.core.charter import clean_name, draw_up, game_of
+from paizhuo.p2p.base_table import (
+    BaseTable,
+    PlayArguments,
+    guest_profile,
+    host_profile,
+    play_settings,
+)
+from paizhuo.p2p.core.charter import clean_name, draw_up
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.core.signing import Signer
-from paizhuo.p2p.mesh.code import new_digits, new_number, read_code
+from paizhuo.p2p.mesh.addresses import LOOPBACK
+from paizhuo.p2p.mesh.code import new_number
 from paizhuo.p2p.mesh.journal import Participant, Profile
-from paizhuo.p2p.mesh.peer import Peer
-from paizhuo.p2p.mesh.seats import PlayOptions, bot_participant
 from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.net import discovery
-from paizhuo.p2p.net.addresses import LOOPBACK, listen_address
+from paizhuo.p2p.net.addresses import listen_address
 from paizhuo.p2p.net.joining import enter, where_to_call
 from paizhuo.p2p.net.peer_thread import PeerThread
-from paizhuo.p2p.plugins import KNOWN_GAMES, load_game
+from paizhuo.p2p.plugins import load_game
 from paizhuo.p2p.status import Status
 from paizhuo.p2p.storage.home import home
 from paizhuo.p2p.storage.saved import HeldJournal, Saved
 
 
-class Options(TypedDict, total=False):
+class Options(PlayArguments, total=False):
     """How this peer takes part. None of it is in the charter."""
 
     listen: str | None
@@ -41,17 +43,14 @@ class Options(TypedDict, total=False):
     """If false, use loopback alone, and no mDNS."""
     accept: bool
     """If false, take no calls, and reach the others by calling them."""
-    auto: str | Bot | None
-    """A bot that agrees to the terms, and plays for this peer's people at full speed."""
-    pace: float
-    """Seconds that this peer's bots wait before a move."""
-    patience: float | None
-    """Seconds after which to ask that bots take the seats of the absent."""
+    phones: bool
+    """Whether to serve phones their page and links. Default: if it takes calls on the LAN."""
+    phone_port: int | None
+    """Default: the one that this table had before, or else the first free one from 7788."""
     home: Path | None
-    games: Mapping[str, AnyGame]
 
 
-class Table:
+class Table(BaseTable):
     """A place at a table, from `host`, `join` or `resume`. Any thread may call it."""
 
     _open: ClassVar[WeakSet["Table"]] = WeakSet()
@@ -63,21 +62,19 @@ class Table:
         bots: dict[str, Bot] | None = None,
         make_session: Callable[..., MatchSession] = MatchSession,
     ) -> None:
-        self._games = options.get("games", KNOWN_GAMES)
-        self._play_options = PlayOptions(
-            auto=options.get("auto"),
-            pace=options.get("pace", 0),
-            patience=options.get("patience"),
-            bots=bots or {},
-        )
+        profile = held.journal.profile
+        games, play_options = play_settings(options, bots)
         self._thread = PeerThread(
             held,
-            listen=_listen(options, held.journal.profile.lan),
+            listen=_listen(options, profile.lan),
             port=options.get("port"),
-            games=self._games,
-            play_options=self._play_options,
+            phones=options.get("phones", profile.lan and options.get("lan", True)),
+            phone_port=options.get("phone_port"),
+            games=games,
+            play_options=play_options,
             make_session=make_session,
         )
+        super().__init__(self._thread)
         self._open.add(self)
 
     @classmethod
@@ -111,33 +108,15 @@ class Table:
         the same code, even if it was closed before play began.
         """
         _check(options)
-        game, bots = load_game(game), list(bots)
+        game = load_game(game)
         terms = draw_up(game, seats, hands, rules, timer, hints)
-        if len(bots) > (0 if name is None else seats - 1):
-            raise TableError("table.error.too-many-bots", bots=len(bots), seats=seats)
-        if auto := options.get("auto"):
-            options["auto"] = game.bot(auto)
-        options["games"] = ChainMap({game.name: game}, options.get("games", KNOWN_GAMES))  # type: ignore[arg-type]
-        own: dict[str, Bot] = {}
-        participants = [] if name is None else [Participant(clean_name(name))]
-        for bot in bots:
-            participants.append(bot_participant(game, bot, participants, own))
+        person = None if name is None else Participant(clean_name(name))
+        profile, own = host_profile(game, terms, person, bots, options)
         taken = {table._thread.held.journal.profile.number for table in list(cls._open)}
         if options.get("lan", True):
             taken |= discovery.numbers_in_use(_listen(options))
-        secret = os.urandom(32)
-        profile = Profile(
-            secret=secret,
-            role="relay" if name is None else "player",
-            number=new_number(taken),
-            code=new_digits(),
-            host=Signer(secret).key,
-            terms=terms,
-            participants=tuple(participants),
-            agreed=bool(auto),
-            classroom=classroom,
-            accept=options.get("accept", True),
-        )
+        accept = options.get("accept", True)
+        profile = replace(profile, number=new_number(taken), classroom=classroom, accept=accept)
         return cls._create(profile, options, own)
 
     @classmethod
@@ -148,10 +127,15 @@ class Table:
         name: str | None = None,
         at: str | None = None,
         watch: bool = False,
+        held_by: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Take a seat, or `watch`. Without an address, the table is looked for on the LAN."""
-        return cls._join(code, name, at, watch, options, MatchSession)
+        """Take a seat, or `watch`. Without an address, the table is looked for on the LAN.
+
+        To play for someone whose own device cannot, say whose laptop this is with `held_by`. It
+        goes in the charter, for everyone to see.
+        """
+        return cls._join(code, name, at, watch, options, MatchSession, held_by)
 
     @classmethod
     def _join(
@@ -162,18 +146,14 @@ class Table:
         watch: bool,
         options: Options,
         make_session: Callable[..., MatchSession],
+        held_by: str | None = None,
     ) -> Self:
         _check(options)
-        number, digits = read_code(code)
-        profile = Profile(
-            secret=os.urandom(32),
-            role="watcher" if watch else "player",
-            number=number,
-            code=digits,
-            participants=() if watch else (Participant(clean_name(name or "")),),
-            accept=options.get("accept", True) and not watch,
-        )
-        addresses = where_to_call(number, at, _listen(options))
+        holder = None if held_by is None else clean_name(held_by)
+        person = None if watch else Participant(clean_name(name or ""), held_by=holder)
+        accept = options.get("accept", True) and not watch
+        profile = replace(guest_profile(code, person), accept=accept)
+        addresses = where_to_call(profile.number, at, _listen(options))
         table = cls._create(profile, options, None, make_session)
         try:
             enter(table._thread, addresses)
@@ -199,36 +179,9 @@ class Table:
             held.release()
             raise
 
-    # Looking.
-
-    @property
-    def status(self) -> Status:
-        return self._thread.status
-
-    @property
-    def game(self) -> AnyGame:
-        terms = self.status.terms
-        if terms is None:
-            raise TableError("table.error.not-in-lobby")
-        return game_of(terms, self._games)
-
     @property
     def journal(self) -> Path:
         return self._thread.held.path
-
-    def subscribe(self, callback: Callable[[Status], None]) -> Callable[[], None]:
-        """Have each new status passed to `callback`, until the function returned is called.
-
-        It runs on the table's thread, so it must be quick, and must not call the table.
-        """
-        subscribers = self._thread.subscribers
-        subscribers.append(callback)
-
-        def unsubscribe() -> None:
-            with suppress(ValueError):
-                subscribers.remove(callback)
-
-        return unsubscribe
 
     def wait(
         self,
@@ -246,115 +199,24 @@ class Table:
                 changed.wait(min(left, 0.5))  # On Windows an endless wait ignores Ctrl-C.
         return status
 
-    def messages(self, step: int) -> list[dict[str, Any]]:
-        """The signed messages of a step, as plain data."""
-        return self._thread.call(lambda peer: _session(peer).match.messages(step))
-
-    # In the lobby.
-
-    def agree(self) -> None:
-        """Accept the terms. Play starts when the table is full and all have."""
-        self._thread.call(Peer.agree)
-
-    def add_bot(self, bot: str | Bot = "easy") -> None:
-        game, own = self.game, self._play_options.bots
-        self._thread.call(
-            lambda peer: peer.add(
-                bot_participant(game, bot, peer.journal.profile.participants, own)
-            )
-        )
-
-    def add_player(self, name: str) -> None:
-        """Seat another person at this peer."""
-        self._thread.call(lambda peer: peer.add(Participant(clean_name(name))))
-
-    def turn_away(self, seat: int) -> None:
-        """Free a seat: one that this peer added, or as the host, anyone's."""
-        self._thread.call(lambda peer: peer.turn_away(seat))
-
-    # In play.
-
-    def act(self, move: Move | str, *, seat: int | None = None, step: int | None = None) -> None:
-        """Move, or raise and change nothing. Given a `step`, refuse to move at any other."""
-
-        def act(peer: Peer) -> None:
-            session = _seated(peer)
-            if step not in (None, session.match.referee.log.step):
-                raise TableError("table.error.too-late")
-            session.seats.act(seat, move)
-
-        self._thread.call(act)
-
-    def ready(self) -> None:
-        """Go on to the next hand."""
-        self._thread.call(lambda peer: _seated(peer).seats.ready())
-
-    def stop(self) -> None:
-        """End the match after this hand."""
-        self._thread.call(lambda peer: _seated(peer).journal.update(stopping=True))
-
-    def resign(self, seat: int | None = None) -> None:
-        """Make default moves for one person to the end of this hand, and end the match there."""
-        self._thread.call(lambda peer: _seated(peer).seats.resign(seat))
-
-    def go_on(self, bots: bool, forfeit: bool = True) -> None:
-        """Ask to go on without the absent, or with `bots` in their seats. All who stay must.
-
-        If that gives up a hand, the absent pay the game's `forfeit`, unless it is waived.
-        """
-        self._thread.call(lambda peer: _session(peer).go_on(bots, forfeit))
-
-    def keep_waiting(self) -> None:
-        self._thread.call(lambda peer: _seated(peer).vote.keep_waiting())
-
-    def take_seat_back(self) -> None:
-        """After the others have gone on with a bot in our seat, play again from the next hand."""
-        self._thread.call(lambda peer: _session(peer).ask_for_seat(True))
-
-    def keep_watching(self) -> None:
-        """Take back `take_seat_back`."""
-        self._thread.call(lambda peer: _session(peer).ask_for_seat(False))
-
-    # Going.
-
     def close(self) -> None:
         """Step away. A match that is under way can be resumed."""
-        self._thread.close(forget=False)
+        super().close()
         self._open.discard(self)
 
     def leave(self) -> None:
         """Go for good. The record stays, and the journal is deleted."""
-        self._thread.close(forget=True)
+        super().leave()
         self._open.discard(self)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"<Table {self.status.phase}: {self.status.names}>"
 
 
 def _check(options: Options) -> None:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unknown option {min(unknown)!r}")
-    if not 0 <= (port := options.get("port") or 0) < 65536:
-        raise TableError("table.error.port", port=port)
+    for port in options.get("port"), options.get("phone_port"):
+        if not 0 <= (port or 0) < 65536:
+            raise TableError("table.error.port", port=port)
 
 
 def _listen(options: Options, lan: bool = True) -> str:
     return listen_address(options.get("listen")) if lan and options.get("lan", True) else LOOPBACK
-
-
-def _session(peer: Peer) -> MatchSession:
-    if peer.session is None:
-        raise TableError("table.error.not-started")
-    return peer.session
-
-
-def _seated(peer: Peer) -> MatchSession:
-    if not _session(peer).seats.ours:
-        raise TableError("table.error.no-seat")
-    return _session(peer)

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 # Set on import, so that fixtures of every scope and all child processes stay on loopback.
 os.environ["PAIZHUO_LISTEN"] = "127.0.0.1"
+os.environ["PAIZHUO_PHONE_PORT"] = "0"
 os.environ["PAIZHUO_LANG"] = "en"
 
 settings.register_profile("paizhuo", deadline=None, derandomize=True, database=None)

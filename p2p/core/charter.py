@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from paizhuo.engine import Problem
 from paizhuo.engine.game import AnyGame
@@ -49,6 +49,10 @@ class Seat(Strict, frozen=True):
     key: Key
     bot: Name | None = None
     score: Score = 0
+    # An unset field is not written, so a charter without these keeps its spelling.
+    phone: bool | UnsetType = UNSET
+    held_by: Name | UnsetType = UNSET
+    """Whose laptop has this player's keys and cards, if their own device could not."""
 
 
 class Succession(Strict, frozen=True, kw_only=True, omit_defaults=True):

@@ -14,7 +14,18 @@ def standing_of(referee: Referee) -> Standing:
         seat = charter.seats[place] if place < seated else seating.first.seats[player]
         runner, name = seating.people(seat.key)[0], seating.names[place]
         score, replaced = ledger.totals[player], place in seating.stand_ins
-        everyone.append(Player(place, name, seat.bot, runner, score=score, replaced=replaced))
+        everyone.append(
+            Player(
+                place,
+                name,
+                seat.bot,
+                runner,
+                score=score,
+                replaced=replaced,
+                phone=bool(seat.phone),
+                held_by=seat.held_by or None,
+            )
+        )
     behind = {*charter.keys, *ledger.endorsers}
     people = {place: key for key in seating.first.keys for place in seating.people(key)}
     sealed = referee.finished and not referee.conviction

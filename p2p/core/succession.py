@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from paizhuo.p2p.core.charter import PROTOCOL, Succession
+from paizhuo.p2p.core.charter import PROTOCOL, Seat, Succession
 from paizhuo.p2p.core.errors import Garbage
 from paizhuo.p2p.core.ledger import Entered, Ledger, PendingHand
 from paizhuo.p2p.core.period import Period
@@ -71,7 +71,7 @@ def reseat(old: Referee, after: Succession, ledger: Ledger, protocol: int) -> Se
         elif seat.key not in gone:
             seats[player] = seat
         elif after.bots:
-            seats[player] = structs.replace(seat, key=staying[0], bot=next(iter(old.game.bots)))
+            seats[player] = Seat(seat.name, staying[0], next(iter(old.game.bots)))
     new = structs.replace(
         charter,
         protocol=protocol,

@@ -12,6 +12,7 @@ Presence: TypeAlias = Literal[
     "thinking",  # the table waits for this seat; never during sealed claims
     "stalling",  # on the line, but it has held up one step for far too long
     "reconnecting",  # nothing has been heard from its peer for some seconds
+    "asleep",  # a phone that said its page was hidden, or that has gone silent
     "away",  # stepped away, and can resume
     "left",  # left for good
     "elsewhere",  # signed a charter that calls us absent, and went to that table
@@ -66,6 +67,10 @@ class Player:
     """Whether default moves are being made for this player. The match ends with this hand."""
     timed_out: bool = False
     """Whether the timer made this player's latest move."""
+    phone: bool = False
+    """Whether this player's peer runs in a browser, which holds their keys and cards."""
+    held_by: str | None = None
+    """Whose laptop holds this player's keys, and so could see their cards or play for them."""
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ import msgspec
 from msgspec import Meta
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.charter import Count, Hash, Key, Seat, Strict, Terms
+from paizhuo.p2p.core.charter import Count, Hash, Key, Seat, Strict, Terms, Word
 from paizhuo.p2p.core.messages import Desertion
 from paizhuo.p2p.core.signing import Chartered, Signature, Signed, decode
 from paizhuo.p2p.mesh.journal import Participant
 
 Seats = Annotated[tuple[Count, ...], Meta(max_length=limits.SEATS)]
 _Participants = Annotated[tuple[Participant, ...], Meta(min_length=1, max_length=limits.SEATS)]
+Addresses = Annotated[tuple[Word, ...], Meta(max_length=limits.ADDRESSES)]
 Reason: TypeAlias = Literal["version", "code", "busy", "not-host", "full", "turned-away", "closed"]
 
 
@@ -31,6 +32,8 @@ class Hello(_Frame, frozen=True, tag="hello", forbid_unknown_fields=False):
 class Refused(_Frame, frozen=True, tag="refused", forbid_unknown_fields=False):
     protocol: Count
     reason: Reason
+    host: Annotated[tuple[Word, ...], Meta(max_length=2 * limits.ADDRESSES)] = ()
+    """With `not-host`, where to call the host, by TLS and by WebSocket."""
 
 
 class Challenge(_Frame, frozen=True, tag="challenge"):
@@ -72,6 +75,9 @@ class Draft(_Frame, frozen=True, tag="draft"):
     terms: Terms
     seats: Annotated[tuple[Seat, ...], Meta(max_length=limits.SEATS)]
     agreed: Annotated[tuple[Key, ...], Meta(max_length=limits.SEATS)]
+    addresses: Addresses = ()
+    """This and `phone_addresses` are the host's, so that a guest can send callers on."""
+    phone_addresses: Addresses = ()
 
 
 class Sign(_Frame, frozen=True, tag="sign"):

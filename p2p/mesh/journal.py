@@ -12,7 +12,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Strict, Succession, Terms
+from paizhuo.p2p.core.charter import Count, Hash, Key, Name, Seat, Strict, Succession, Terms
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.lines import Header, line, read_header
 from paizhuo.p2p.core.messages import Desertion
@@ -22,11 +22,18 @@ HEADER = Header("paizhuo-journal", 2)
 Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
-class Participant(Strict, frozen=True):
+class Participant(Strict, frozen=True, omit_defaults=True):
     """A person or a bot whom this peer seats."""
 
     name: Name
     bot: Name | None = None
+    phone: bool = False
+    held_by: Name | None = None
+
+    def seat(self, key: bytes) -> Seat:
+        """Their entry in a first charter."""
+        phone, held_by = self.phone or msgspec.UNSET, self.held_by or msgspec.UNSET
+        return Seat(self.name, key, self.bot, phone=phone, held_by=held_by)
 
 
 class Contact(Strict, frozen=True):
@@ -59,6 +66,8 @@ class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"
     agreed: bool = False
     contacts: tuple[Contact, ...] = ()
     port: Port = 0
+    phone_port: Port = 0
+    """The port on which phones were first served, under which they keep their own journals."""
     lan: bool = True
     accept: bool = True
     classroom: Count | None = None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
+from paizhuo.engine import Problem
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import PROTOCOL
 from paizhuo.p2p.core.errors import Garbage, TableError
@@ -44,6 +45,12 @@ class Network(Protocol):
     @property
     def addresses(self) -> tuple[str, ...]: ...
 
+    @property
+    def phone_addresses(self) -> tuple[str, ...]: ...
+
+    @property
+    def phone_problem(self) -> Problem | None: ...
+
     def now(self) -> float: ...
 
     def dial(self, address: str) -> None:
@@ -62,6 +69,10 @@ class LinkHandler(Protocol):
 
     @property
     def takes_guests(self) -> bool: ...
+
+    @property
+    def host_addresses(self) -> tuple[str, ...]:
+        """Where to send a caller whom only the host can let in."""
 
     def admitted(self, key: bytes, dialled: str | None) -> None: ...
 
@@ -85,6 +96,8 @@ class Links:
     ) -> None:
         self.trouble: TableError | None = None
         """Why the latest call came to nothing, or we were sent away."""
+        self.sent_on_to: tuple[str, ...] = ()
+        """Where the last peer to refuse us said that its host is."""
         self.guesses = GuessLimiter(journal, hosting=journal.profile.host == key)
         self.tries_left = limits.HOSTS_TRIED
         self._key = key
@@ -95,6 +108,7 @@ class Links:
         # Two peers may call each other at once. Both links stay, and the newer is used.
         self._links: dict[bytes, list[Link]] = {}
         self._guests: dict[bytes, None] = {}
+        self._doubted: set[Link] = set()
         self._calling: set[str] = set()
         self._called: dict[str, float] = {}
 
@@ -128,6 +142,16 @@ class Links:
                 self._called[address] = now
                 self._network.dial(address)
 
+    def redial(self, addresses: Iterable[str]) -> None:
+        """Call at once, even where there is a link: it may have died without our hearing.
+
+        Each present link is closed when a newer one to the same peer is admitted.
+        """
+        self._doubted = {link for links in self._links.values() for link in links}
+        self._calling.clear()
+        self._called.clear()
+        self.dial(addresses)
+
     # What the network reports.
 
     def unreachable(self, address: str, why: TableError) -> None:
@@ -157,7 +181,7 @@ class Links:
             frame = read_frame(data)
             if isinstance(frame, Refused):
                 if link.dialled:
-                    self.trouble = greeting.refusal(frame)
+                    self.trouble, self.sent_on_to = greeting.refusal(frame), frame.host
                 self._drop(link, explained=True)
             elif link in self._strangers:
                 self._greet(link, frame)
@@ -217,7 +241,8 @@ class Links:
             link.send(encode(reply))
 
     def _refuse(self, link: Link, reason: Reason) -> None:
-        link.send(encode(Refused(PROTOCOL, reason)))
+        host = self._handler.host_addresses if reason == "not-host" else ()
+        link.send(encode(Refused(PROTOCOL, reason, host)))
         self._drop(link)
 
     def _start_try(self, link: Link) -> str:
@@ -262,6 +287,8 @@ class Links:
         links.append(link)
         # A peer with several addresses is reached at all of them, so only callers are pruned.
         for stale in [old for old in links if old.dialled is None][: -limits.ADDRESSES]:
+            self._drop(stale)
+        for stale in self._doubted.intersection(links):
             self._drop(stale)
         self._handler.admitted(key, link.dialled)
         self._tell_code([key])

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from paizhuo.engine.game import AnyGame
-from paizhuo.p2p.core.charter import PROTOCOL, Charter, Seat, Terms, game_of
+from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import PROTOCOL, Charter, Terms, game_of
 from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of, table_id
 from paizhuo.p2p.mesh.frames import Draft, Frame, Sign, Sit
 from paizhuo.p2p.mesh.journal import Journal
-from paizhuo.p2p.mesh.links import Links
+from paizhuo.p2p.mesh.links import Links, Network
 
 
 def _charter(draft: Draft) -> Charter | None:
@@ -23,15 +24,19 @@ class HostLobby:
     A guest who disconnects loses their seats, and asks again on reconnecting.
     """
 
-    def __init__(self, signer: Signer, journal: Journal, links: Links, terms: Terms) -> None:
+    def __init__(
+        self, signer: Signer, journal: Journal, links: Links, network: Network, terms: Terms
+    ) -> None:
         self.draft = Draft(journal.entropy(32), terms, (), ())
         self.chartered: Chartered | None = None
         self._signer = signer
         self._journal = journal
         self._links = links
+        self._network = network
         self._members: dict[bytes, Sit] = {}
         self._signatures: dict[bytes, bytes] = {}
         self.changed()
+        self._redraft()
 
     def changed(self) -> None:
         """Our own participants, or our agreement, have changed."""
@@ -68,9 +73,16 @@ class HostLobby:
 
     def _redraft(self) -> None:
         members = self._members.items()
-        seats = tuple(Seat(s.name, key, s.bot) for key, sit in members for s in sit.participants)
+        seats = tuple(each.seat(key) for key, sit in members for each in sit.participants)
         agreed = tuple(key for key, sit in members if sit.agreed)
-        draft = Draft(self.draft.nonce, self.draft.terms, seats, agreed)
+        draft = Draft(
+            self.draft.nonce,
+            self.draft.terms,
+            seats,
+            agreed,
+            self._network.addresses[: limits.ADDRESSES],
+            self._network.phone_addresses[: limits.ADDRESSES],
+        )
         if draft != self.draft:
             self.draft, self._signatures = draft, {}
             self._links.broadcast(draft)
@@ -128,10 +140,7 @@ class GuestLobby:
         if frame.terms != journal.profile.terms:
             journal.update(terms=frame.terms, agreed=self._agreeable)
             self.changed()
-        asked = [
-            Seat(participant.name, self._signer.key, participant.bot)
-            for participant in journal.profile.participants
-        ]
+        asked = [participant.seat(self._signer.key) for participant in journal.profile.participants]
         ours = [seat for seat in frame.seats if seat.key == self._signer.key]
         if ours and ours == asked[: len(ours)] and len(frame.seats) == frame.terms.seats:
             journal.update(

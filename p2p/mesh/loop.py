@@ -52,6 +52,14 @@ class Store(Protocol):
         """Let go of the journal."""
 
 
+def tell(subscribers: list[Callable[[Status], None]], status: Status) -> None:
+    for subscriber in list(subscribers):
+        try:
+            subscriber(status)
+        except BaseException:  # A front end's fault must not stall the other players.
+            _log.exception("a subscriber has failed")
+
+
 class PeerLoop:
     """Runs a `Peer` from its first status to its last, with no thread, socket or file of its own.
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from paizhuo.engine.game import AnyGame
+from paizhuo.p2p import limits
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
@@ -15,6 +16,7 @@ from paizhuo.p2p.mesh.links import Links, Network
 from paizhuo.p2p.mesh.lobby import GuestLobby, HostLobby
 from paizhuo.p2p.mesh.seats import PlayOptions
 from paizhuo.p2p.mesh.session import MatchSession
+from paizhuo.p2p.mesh.websocket import address_in, link_url
 
 CHORE_SECONDS = 0.25
 NUDGE_SECONDS = 2.0
@@ -43,11 +45,12 @@ class Peer:
         self.links = Links(self.signer.key, journal, network, self)
         self.session: MatchSession | None = None
         self._make_session = make_session
+        self._asleep = False
         self._chores_at = self._moved_at = network.now() - CHORE_SECONDS
         self._position = Have(None)
         self.lobby: HostLobby | GuestLobby
         if self.hosting and profile.terms:
-            self.lobby = HostLobby(self.signer, journal, self.links, profile.terms)
+            self.lobby = HostLobby(self.signer, journal, self.links, network, profile.terms)
         else:
             self.lobby = GuestLobby(
                 self.signer, journal, self.links, games, bool(play_options.auto)
@@ -89,6 +92,7 @@ class Peer:
         self.session = self._make_session(
             self.signer, journal, self.links, self.network, match, self.play_options
         )
+        self.session.asleep = self._asleep
         self.links.broadcast(chartered)
         self.session.nudge()
 
@@ -102,13 +106,36 @@ class Peer:
     def takes_guests(self) -> bool:
         return self.hosting or self.session is not None
 
+    @property
+    def host_addresses(self) -> tuple[str, ...]:
+        draft, profile = self.lobby.draft, self.journal.profile
+        if draft is None or profile.host is None:
+            return ()
+        # Of a host's several networks, the one on which we reached it is likeliest to be shared.
+        reached = tuple(a.partition(":")[0] + ":" for c in profile.contacts for a in c.addresses)
+        order = partial(sorted, key=lambda address: not address.startswith(reached))
+        urls = (link_url(address, profile.host) for address in order(draft.phone_addresses))
+        return (*order(draft.addresses), *urls)
+
     def admitted(self, key: bytes, dialled: str | None) -> None:
+        laptop = address_in(dialled or "")
+        if laptop:  # We may have asked it for a table's number, which is not only this peer's.
+            dialled = link_url(laptop, key)
         if self.journal.profile.host is None and dialled:
             self.journal.update(host=key, contacts=(Contact(key, (dialled,)),))
+        elif laptop and dialled:
+            self._remember(key, dialled)
         if self.session:
             self.session.admitted(key)
         else:
             self.lobby.admitted(key)
+
+    def _remember(self, key: bytes, address: str) -> None:
+        """Keep an address that worked. A host with no seat sends no notes to give it."""
+        contacts = {contact.key: contact.addresses for contact in self.journal.profile.contacts}
+        if address not in (known := contacts.get(key, ())):
+            contacts[key] = (address, *known)[: limits.ADDRESSES]
+            self.journal.update(contacts=tuple(Contact(*each) for each in contacts.items()))
 
     def handle(self, key: bytes, frame: Frame) -> None:
         if self.session:
@@ -155,6 +182,13 @@ class Peer:
             self.links.send_away(key, "turned-away")
         else:
             raise TableError("table.error.cannot-turn-away")
+
+    def set_asleep(self, asleep: bool) -> None:
+        """Tell the others that this phone's page is hidden, or is on show again."""
+        self._asleep = asleep
+        if self.session:
+            self.session.asleep = asleep
+            self.session.announce()
 
     def _in_lobby(self) -> Draft:
         if self.session or self.lobby.draft is None:

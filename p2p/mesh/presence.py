@@ -10,11 +10,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.charter import Count, Hash, Key, Strict, Succession, Word
+from paizhuo.p2p.core.charter import Count, Hash, Key, Strict, Succession
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.signing import Signer, check_signature, decode_signed, payload_of
 from paizhuo.p2p.mesh.ballot import Stance
-from paizhuo.p2p.mesh.frames import Noted, Seats
+from paizhuo.p2p.mesh.frames import Addresses, Noted, Seats
 from paizhuo.p2p.mesh.journal import Journal, Pledge
 from paizhuo.p2p.status import Presence
 
@@ -35,7 +35,10 @@ class Note(Strict, frozen=True, kw_only=True):
     begun: bool
     """Whether all of that table's players have spoken there."""
     state: Literal["here", "away", "left", "done"]
-    addresses: Annotated[tuple[Word, ...], Meta(max_length=limits.ADDRESSES)]
+    asleep: bool = False
+    """Whether this is a phone whose page is hidden, and may stop at any moment."""
+    addresses: Addresses
+    phone_addresses: Addresses = ()
     hears: Seats
     """The seats at `table` whose peers we have a link to."""
     stopping: bool

@@ -4,12 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.game_steps import ClaimStep
 from paizhuo.p2p.core.seating import distinct
 from paizhuo.p2p.mesh.code import spell
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.session import MatchSession
 from paizhuo.p2p.status import Phase, Player, Presence, Status, StepInfo
+
+_HOST_TAKES_NO_PHONES = TableError("table.error.host-takes-no-phones")
 
 
 def status_of(peer: Peer, epoch: float = 0, record: Path | None = None) -> Status:
@@ -24,8 +27,16 @@ def status_of(peer: Peer, epoch: float = 0, record: Path | None = None) -> Statu
         addresses=peer.network.addresses,
         connected=peer.connected,
         record=record,
+        **_phones(peer),
         **fields,
     )
+
+
+def _phones(peer: Peer) -> dict[str, Any]:
+    network, draft = peer.network, peer.lobby.draft
+    if network.phone_addresses and not peer.takes_guests and draft and not draft.phone_addresses:
+        return {"phone_problem": _HOST_TAKES_NO_PHONES}
+    return {"phone_addresses": network.phone_addresses, "phone_problem": network.phone_problem}
 
 
 def _lobby(peer: Peer) -> dict[str, Any]:
@@ -41,6 +52,8 @@ def _lobby(peer: Peer) -> dict[str, Any]:
             seat.bot,
             keys.index(seat.key),
             local=seat.key == ours,
+            phone=bool(seat.phone),
+            held_by=seat.held_by or None,
             agreed=peer.journal.profile.agreed if seat.key == ours else seat.key in draft.agreed,
         )
         for number, seat in enumerate(draft.seats)
@@ -94,6 +107,8 @@ def _player(
     presence = reasons.get(key) or session.roster.presence(key)
     if presence == "here" and step and player.seat in step.waiting:
         presence = "thinking"
+    if key != us and _is_asleep(session, key, presence):
+        presence = "asleep"
     if key == us and session.sidelined:
         presence = "sidelined"
     note = session.roster.note(owner)
@@ -117,3 +132,15 @@ def _player(
         resigned=resigned,
         timed_out=timed_out and not player.replaced,
     )
+
+
+def _is_asleep(session: MatchSession, key: bytes, presence: Presence) -> bool:
+    """Whether a phone has said so, or gone silent. Only the silence makes it absent."""
+    note = session.roster.note(key)
+    if note and note.asleep:
+        return presence in ("here", "thinking", "reconnecting") and not session.match.referee.over
+    seats = session.match.tables[0].charter.seats
+    on_phone = any(seat.phone for seat in seats if seat.key == key)
+    # A phone with no link hears nobody, and cannot tell who else is awake.
+    cut_off = not session.links.keys and any(s.phone for s in seats if s.key == session.signer.key)
+    return presence == "reconnecting" and on_phone and not cut_off

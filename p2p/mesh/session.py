@@ -20,6 +20,7 @@ from paizhuo.p2p.mesh.links import Links, Network
 from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.mesh.seats import PlayOptions, Seats
 from paizhuo.p2p.mesh.vote import AbsenceVote
+from paizhuo.p2p.mesh.websocket import link_url
 
 SIGNING_SECONDS = 30
 """How long the final scores wait for an absent signer, before the rest sign them alone."""
@@ -47,6 +48,7 @@ class MatchSession:
         self.caught_up = True
         """False after a restart, until a peer has shown that it holds nothing that we lack."""
         self.leaving: Literal["away", "left"] | None = None
+        self.asleep = False
         self._gossip = Gossip(links, match, self.roster, network.now)
         self._network = network
         self._play_options = play_options
@@ -116,7 +118,8 @@ class MatchSession:
             self._compare(key, frame)
         elif isinstance(frame, Noted):
             if note := self.roster.read(frame):
-                self._addresses[note.key] = note.addresses
+                urls = (link_url(address, note.key) for address in note.phone_addresses)
+                self._addresses[note.key] = (*note.addresses, *urls)
                 self.links.broadcast(frame, but=key)
         elif isinstance(frame, Chartered):
             self._weigh(frame, key)
@@ -241,7 +244,9 @@ class MatchSession:
             table=referee.table,
             begun=branches.has_begun(self.match),
             state="done" if referee.over else self.leaving or "here",
+            asleep=self.asleep,
             addresses=self._network.addresses[: limits.ADDRESSES],
+            phone_addresses=self._network.phone_addresses[: limits.ADDRESSES],
             hears=tuple(n for n, seat in enumerate(referee.charter.seats) if seat.key in linked),
             stopping=profile.stopping,
             resigned=profile.resigned,

@@ -1,4 +1,4 @@
-"""This machine's addresses, and the `HOST:PORT` that people type. IPv4 only."""
+"""This machine's addresses. IPv4 only."""
 
 import os
 import re
@@ -8,26 +8,39 @@ import ifaddr
 
 from paizhuo.engine.game import tidy
 from paizhuo.p2p.core.errors import TableError
+from paizhuo.p2p.mesh.addresses import EVERYWHERE
+from paizhuo.p2p.mesh.addresses import LOOPBACK as LOOPBACK
 
-LOOPBACK = "127.0.0.1"
-EVERYWHERE = "0.0.0.0"
+_TUNNELS = re.compile(r"\A(u?tun|tap|ppp|wg|zt|ipsec)|vpn|wireguard|tailscale|zerotier|tap-", re.I)
+"""How the usual VPNs name their adapters."""
 
 
 def interfaces() -> list[IPv4Interface]:
     """The addresses on a LAN, likeliest first: a screen with room for one shows the first."""
-    found = [
-        IPv4Interface((ip.ip, min(ip.network_prefix, 32)))  # Windows gives 255 for "unknown".
+    found = _adapters()
+    return sorted(found, key=lambda each: (each.is_link_local, found[each], _doubts(each)))
+
+
+def tunnels() -> list[IPv4Interface]:
+    """Those of the `interfaces` that look like a VPN's."""
+    return [interface for interface, tunnel in _adapters().items() if tunnel]
+
+
+def _adapters() -> dict[IPv4Interface, bool]:
+    found = {
+        # Windows gives a prefix of 255 for "unknown".
+        IPv4Interface((ip.ip, min(ip.network_prefix, 32))): bool(_TUNNELS.search(adapter.nice_name))
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
-    ]
-    return sorted((interface for interface in found if not interface.ip.is_loopback), key=_doubts)
+    }
+    return {each: tunnel for each, tunnel in found.items() if not each.ip.is_loopback}
 
 
 def _doubts(interface: IPv4Interface) -> tuple[bool, ...]:
     # A laptop is ".1" on the networks that it runs for its own containers and virtual machines.
     ip, (first, _, _, last) = interface.ip, interface.packed
-    return ip.is_link_local, last == 1, not ip.is_private, first == 172, first != 192
+    return last == 1, not ip.is_private, first == 172, first != 192
 
 
 def listen_address(chosen: str | None = None) -> str:
@@ -45,26 +58,7 @@ def local_hosts(listen: str) -> list[str]:
     return [str(interface.ip) for interface in interfaces()] or [LOOPBACK]
 
 
-def split_address(text: str) -> tuple[str, int]:
-    typed = "".join(tidy(text).replace("。", ".").split())
-    # An empty or overlong label makes the resolver raise what Twisted does not catch.
-    parts = re.fullmatch(r"((?:[a-z0-9_-]{1,63}(?:\.|(?=:))){1,16}):([0-9]{1,5})", typed)
-    if parts is None or not 0 < int(parts[2]) < 65536:
-        raise TableError("table.error.address-form", address=text)
-    return parts[1], int(parts[2])
-
-
-def clean_address(text: str) -> str:
-    host, port = split_address(text)
-    return f"{host}:{port}"
-
-
-def may_dial(listen: str, address: str) -> bool:
-    """Whether to call an address that another machine gave: a peer on loopback stays on it."""
-    try:
-        ip = IPv4Address(split_address(address)[0])
-    except (TableError, AddressValueError):
-        return False
-    if ip.is_multicast or ip.is_unspecified or ip.is_reserved:
-        return False
-    return ip.is_loopback or not IPv4Address(listen).is_loopback
+def listen_error(listen: str, port: int, failure: Exception) -> TableError:
+    # Twisted wraps an error from `bind`, but not one from `listen`.
+    why = getattr(failure, "socketError", failure).strerror  # type: ignore[union-attr]
+    return TableError("table.error.listen", address=f"{listen}:{port}", why=why)

@@ -5,8 +5,12 @@ import os
 import sys
 from contextlib import ExitStack, suppress
 
+from paizhuo.p2p.net.reactor import shared_reactor
+
 LIMIT = 1024
 """Outside Linux the reactor waits with `select`, which takes no descriptor this high."""
+WINDOWS_SOCKETS = 500
+"""On Windows, `select` waits on at most 512 sockets."""
 RESERVE = 8
 """Kept back from callers, so that a table can always write its record."""
 
@@ -38,3 +42,12 @@ def spare(wanted: int) -> int:
                 break
             free += 1
     return max(0, free - RESERVE)
+
+
+def room_for_a_caller() -> bool:
+    """Ask before taking a call: once descriptors run out, Twisted drops callers in silence."""
+    crowded = sys.platform == "win32" and len(shared_reactor().getReaders()) >= WINDOWS_SOCKETS
+    if crowded or not spare(1):
+        shortage.warning("A caller was turned away: too many files are open.")
+        return False
+    return True

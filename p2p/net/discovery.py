@@ -19,7 +19,8 @@ from zeroconf import (
 )
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.net.addresses import EVERYWHERE, listen_address, may_dial, split_address
+from paizhuo.p2p.mesh.addresses import EVERYWHERE, may_dial, split_address
+from paizhuo.p2p.net.addresses import listen_address
 from paizhuo.p2p.net.tls import probe
 
 SERVICE = "_paizhuo._tcp.local."

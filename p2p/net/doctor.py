@@ -7,19 +7,15 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import Any
 
-from paizhuo.engine import Event
+from paizhuo.engine import Event, Problem
+from paizhuo.p2p.mesh.addresses import EVERYWHERE, clean_address, split_address
 from paizhuo.p2p.mesh.code import read_code
 from paizhuo.p2p.net import discovery
-from paizhuo.p2p.net.addresses import (
-    EVERYWHERE,
-    clean_address,
-    interfaces,
-    listen_address,
-    local_hosts,
-    split_address,
-)
+from paizhuo.p2p.net.addresses import interfaces, listen_address, local_hosts, tunnels
 from paizhuo.p2p.net.discovery import Announcement, Beacon
+from paizhuo.p2p.net.phones import preferred_ports
 from paizhuo.p2p.net.tls import probe
+from paizhuo.p2p.site import current_site
 
 LISTEN_SECONDS = 2
 PROBE_SECONDS = 4
@@ -51,6 +47,39 @@ def examine(
     heard_self, tables = _listen_for_tables(listen, host)
     findings.append(_finding(heard_self, "mdns-works" if heard_self else "mdns-blocked-here"))
     return [*findings, *_named_table(number, address, tables)]
+
+
+def examine_phones(listen: str | None = None) -> list[Finding]:
+    """What could keep a phone from opening this machine's link. Nothing is called."""
+    listen = listen_address(listen)
+    try:
+        current_site()
+    except Problem as problem:
+        return [Finding(False, Event(problem.code, problem.params))]
+    shown, *others = local_hosts(listen)
+    findings = list(_phone_port(listen, shown))
+    if others:
+        findings.append(_finding(True, "phone-addresses", shown=shown, others=others))
+    if vpns := [str(interface.ip) for interface in tunnels()]:
+        usable = shown not in vpns
+        findings.append(_finding(usable, "vpn" if usable else "vpn-only", addresses=vpns))
+    return findings
+
+
+def _phone_port(listen: str, shown: str) -> Iterator[Finding]:
+    first, *_ = ports = preferred_ports()
+    for port in ports:
+        try:
+            with socket.create_server((listen, port)) as server:
+                free = server.getsockname()[1]
+        except OSError:
+            continue
+        if port != first:
+            yield _finding(True, "phone-port-taken", port=first)
+        # The table that has the first port, if one has, is the one that phones are trying.
+        port = first or free
+        yield _finding(True, "phone-port", address=f"{shown}:{port}", port=port)
+        return
 
 
 def _network(listen: str) -> Finding:

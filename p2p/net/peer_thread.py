@@ -1,7 +1,6 @@
 """A peer's loop on a thread of its own, with real sockets, mDNS and files."""
 
 import heapq
-import logging
 import queue
 import threading
 import time
@@ -15,7 +14,7 @@ from typing import TypeAlias, TypeVar
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.mesh.links import Links
-from paizhuo.p2p.mesh.loop import PeerLoop
+from paizhuo.p2p.mesh.loop import PeerLoop, tell
 from paizhuo.p2p.mesh.peer import Peer
 from paizhuo.p2p.mesh.seats import PlayOptions
 from paizhuo.p2p.mesh.session import MatchSession
@@ -26,8 +25,6 @@ from paizhuo.p2p.storage.saved import HeldJournal
 
 T = TypeVar("T")
 Job: TypeAlias = Callable[[], None]
-
-_log = logging.getLogger("paizhuo")
 
 
 class _JobQueue:
@@ -62,6 +59,8 @@ class PeerThread:
         *,
         listen: str,
         port: int | None,
+        phones: bool,
+        phone_port: int | None,
         games: Mapping[str, AnyGame],
         play_options: PlayOptions,
         make_session: Callable[..., MatchSession],
@@ -69,6 +68,7 @@ class PeerThread:
         self.held = held
         self.changed = threading.Condition()
         self.subscribers: list[Callable[[Status], None]] = []
+        self.status = Status()
         self._jobs = _JobQueue()
         profile = held.journal.profile
         with ExitStack() as stack:
@@ -76,6 +76,11 @@ class PeerThread:
             stack.callback(self.network.stop)
             if profile.accept:
                 held.journal.update(port=self._open_port(port, profile.port))
+            if profile.accept and phones:
+                served = self.network.serve_phones(
+                    profile.number, lambda: self.status, chosen=phone_port, last=profile.phone_port
+                )
+                held.journal.update(phone_port=phone_port or profile.phone_port or served or 0)
             self.peer = Peer(held.journal, self.network, games, play_options, make_session)
             self._beacon = Beacon(listen, self._found) if profile.lan else None
             if self._beacon:
@@ -85,10 +90,6 @@ class PeerThread:
             self._sockets = stack.pop_all()
         self._thread = threading.Thread(target=self._run, name="paizhuo-table", daemon=True)
         self._thread.start()
-
-    @property
-    def status(self) -> Status:
-        return self._loop.status
 
     def call(self, request: Callable[[Peer], T]) -> T:
         """Run a request on the peer's thread. It returns once the status shows its effect."""
@@ -144,14 +145,11 @@ class PeerThread:
         self._sockets.close()
 
     def _publish(self, status: Status) -> None:
+        self.status = status
         if self._beacon:
             self._beacon.announcement = self._announcement(status)
             self._beacon.seeking = not status.over and (bool(status.absent) or not status.connected)
-        for subscriber in list(self.subscribers):
-            try:
-                subscriber(status)
-            except BaseException:  # A front end's fault must not stall the other players.
-                _log.exception("a subscriber has failed")
+        tell(self.subscribers, status)
         self._notify()
 
     def _announcement(self, status: Status) -> Announcement | None:

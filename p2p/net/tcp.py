@@ -1,4 +1,4 @@
-"""A peer's links, over TCP and TLS.
+"""A peer's links, over TLS to laptops, and over the WebSockets on which phones call.
 
 The reactor only moves bytes. All that it receives is posted to the peer's thread as a job, so
 pings go on while a proof is checked, and a notebook's own event loop is never involved.
@@ -6,7 +6,6 @@ pings go on while a proof is checked, and a notebook's own event loop is never i
 
 import errno
 import os
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,167 +14,72 @@ from typing import Any
 
 from twisted.internet import error
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.interfaces import IHandshakeListener, IPushProducer
-from twisted.internet.protocol import ClientFactory, connectionDone
-from twisted.protocols.basic import Int32StringReceiver
+from twisted.internet.interfaces import IHandshakeListener
+from twisted.internet.protocol import ClientFactory, Protocol, connectionDone
 from twisted.protocols.tls import TLSMemoryBIOFactory, TLSMemoryBIOProtocol
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from paizhuo.p2p import limits
+from paizhuo.engine import Problem
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.mesh.links import Links
+from paizhuo.p2p.core.signing import Signer
+from paizhuo.p2p.mesh import connection
+from paizhuo.p2p.mesh.addresses import may_dial, split_address
+from paizhuo.p2p.mesh.connection import Connection, Connections, Post
 from paizhuo.p2p.net import addresses, descriptors
+from paizhuo.p2p.net.phones import Entrance
 from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
 from paizhuo.p2p.net.tls import Credentials, peer_key
+from paizhuo.p2p.net.wire import TransportWire
+from paizhuo.p2p.site import current_site
+from paizhuo.p2p.status import Status
 
-PING_SECONDS = 2
-DEAD_SECONDS = 12
-GREETING_SECONDS = 20
-DIAL_SECONDS = 5
 FLUSH_SECONDS = 1
-UNREAD_BYTES = 256 * 1024
-"""Reading from a link pauses when this much of it waits to be handled."""
-FRAME_COST = 4 * 1024
-"""What each frame counts for besides its bytes, so that a flood of small ones pauses too."""
-WINDOWS_SOCKETS = 500
-"""On Windows, `select` waits on at most 512 sockets."""
 
 _CALL_FAILURES: dict[type[BaseException] | None, str] = {
     error.ConnectionRefusedError: "table.error.refused",
     error.DNSLookupError: "table.doctor.unknown-host",
 }
 
-Post = Callable[[Callable[[Links], None]], None]
-
 
 # ruff: noqa: N802  (Twisted names these methods)
-@implementer(IPushProducer)
-class _Backlog:
-    """Counts what is written while the other end is not reading."""
-
-    def __init__(self) -> None:
-        self.size: int | None = None
-
-    def pauseProducing(self) -> None:
-        self.size = self.size or 0
-
-    def resumeProducing(self) -> None:
-        self.size = None
-
-    def stopProducing(self) -> None:
-        """The link is going, and says so itself."""
-
-
 @implementer(IHandshakeListener)
-class _Link(Int32StringReceiver):
-    """One connection. The peer calls `admit`, `send` and `close`; the reactor calls the rest."""
+class _TlsStream(Protocol):
+    """Passes what TLS has decrypted to a `Connection`."""
 
     transport: Any
 
-    def __init__(self, network: "TcpNetwork", dialled: str | None) -> None:
-        self.key = b""
-        self.dialled = dialled
-        self.MAX_LENGTH = limits.FRAME if dialled else limits.GREETING
-        self.stranger = True
-        self.opened = self.heard = time.monotonic()
-        self.closed: Deferred[None] = Deferred()
-        self._network = network
-        self._backlog = _Backlog()
-        self._unread = 0
-        self._open = True
-
-    def admit(self) -> None:
-        self._network.call(self._lift_limits)
-
-    def send(self, data: bytes) -> None:
-        self._network.call(self.write, data)
-
-    def close(self) -> None:
-        self._network.call(self.hang_up)
-
-    def _lift_limits(self) -> None:
-        self.MAX_LENGTH, self.stranger = limits.FRAME, False
-
-    def write(self, data: bytes) -> None:
-        if not self._open:
-            return
-        if self._backlog.size is not None:
-            self._backlog.size += len(data)
-            if self._backlog.size > limits.BACKLOG:
-                self.abort()
-                return
-        self.sendString(data)
-
-    def hang_up(self) -> None:
-        """Close once what was written has gone. A peer that will not take it times out."""
-        if self._open:
-            self._open = False
-            self.transport.unregisterProducer()
-            self.transport.loseConnection()
-            self.resumeProducing()  # TLS waits to read the other end's goodbye.
-
-    def abort(self) -> None:
-        self._open = False
-        self._network.links.pop(self, None)
-        self.transport.abortConnection()
+    def __init__(self, connections: Connections, dialled: str | None) -> None:
+        self._connections = connections
+        self._dialled = dialled
 
     def connectionMade(self) -> None:
-        self.transport.setTcpNoDelay(True)
-        self.transport.registerProducer(self._backlog, True)
-        self._network.opened(self)
+        self._wire = TransportWire(self.transport)
+        self._connection = Connection(self._connections, self._wire, self._dialled)
 
     def handshakeCompleted(self) -> None:
-        self.key = peer_key(self.transport.getHandle()) or b""
-        if self.key:
-            self._network.post(lambda links: links.connected(self))
+        if key := peer_key(self.transport.getHandle()):
+            self._connection.identified(key)
         else:
-            self.abort()
+            self._connection.abort()
 
     def dataReceived(self, data: bytes) -> None:
-        if self._open:
-            self.heard = time.monotonic()
-            super().dataReceived(data)
-
-    def stringReceived(self, string: bytes) -> None:
-        if not string:  # a ping
-            return
-        self._network.post(lambda links: links.received(self, string))
-        self._unread += len(string) + FRAME_COST
-        if self._unread > UNREAD_BYTES and self._open:
-            self.pauseProducing()
-            self._network.post(lambda links: self._network.call(self._read_on))
-
-    def _read_on(self) -> None:
-        self._unread, self.heard = 0, time.monotonic()
-        if self in self._network.links:
-            self.resumeProducing()
-
-    def lengthLimitExceeded(self, length: int) -> None:
-        self.abort()
+        self._connection.data_received(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        unasked, self._open = self._open, False
-        if unasked and self.paused:  # Twisted would drop the frames that it has not yet split.
-            self.paused = False
-            super().dataReceived(b"")
-        self._network.links.pop(self, None)
-        if self.key:
-            self._network.post(lambda links: links.lost(self))
-        elif self.dialled:
-            self._network.failed(self.dialled, "table.error.not-a-table")
-        self.closed.callback(None)
+        self._connection.lost()
+        self._wire.closed.callback(None)
 
 
-class _Factory(ClientFactory[_Link]):
+class _Factory(ClientFactory[_TlsStream]):
     noisy = False
 
     def __init__(self, network: "TcpNetwork", dialled: str | None) -> None:
         self._network = network
         self._dialled = dialled
 
-    def buildProtocol(self, addr: object) -> _Link:
-        return _Link(self._network, self._dialled)
+    def buildProtocol(self, addr: object) -> _TlsStream:
+        return _TlsStream(self._network.connections, self._dialled)
 
     def startedConnecting(self, connector: object) -> None:
         self._network.connectors.add(connector)
@@ -186,7 +90,8 @@ class _Factory(ClientFactory[_Link]):
     def clientConnectionFailed(self, connector: object, reason: Failure) -> None:
         self._network.connectors.discard(connector)
         code = _CALL_FAILURES.get(reason.type, "table.error.unreachable")
-        self._network.failed(self._dialled or "", code)
+        address = self._dialled or ""
+        self._network.connections.failed(address, TableError(code, address=address))
 
 
 class _TlsFactory(TLSMemoryBIOFactory):
@@ -196,29 +101,24 @@ class _TlsFactory(TLSMemoryBIOFactory):
 
 
 class _AnsweringFactory(_TlsFactory):
-    """Turns callers away before descriptors run out, when Twisted would drop them in silence."""
-
     def buildProtocol(self, addr: Any) -> Any:
-        crowded = sys.platform == "win32" and len(shared_reactor().getReaders()) >= WINDOWS_SOCKETS
-        if crowded or not descriptors.spare(1):
-            descriptors.shortage.warning("A caller was turned away: too many files are open.")
-            return None
-        return super().buildProtocol(addr)
+        return super().buildProtocol(addr) if descriptors.room_for_a_caller() else None
 
 
 class TcpNetwork:
-    """The `Network` of a real peer. Its `listen`, `dial` and `stop` are for other threads."""
+    """The `Network` of a laptop. Its public methods are for other threads."""
 
     now = staticmethod(time.monotonic)
 
     def __init__(self, secret: bytes, listen: str, post: Post) -> None:
-        self.post = post
-        self.links: dict[_Link, None] = {}
-        """Oldest first."""
         self.connectors: set[Any] = set()
         self.port: int | None = None
         self.addresses: tuple[str, ...] = ()
-        self.may_dial = partial(addresses.may_dial, listen)
+        self.phone_addresses: tuple[str, ...] = ()
+        self.phone_problem: Problem | None = None
+        self.may_dial = partial(may_dial, listen)
+        self._signer = Signer(secret)
+        self._entrance: Entrance | None = None
         self._listen = listen
         # Any, here and below, since mypy cannot see which zope interfaces a class provides.
         self._credentials: Any = Credentials(secret)
@@ -229,6 +129,8 @@ class TcpNetwork:
             raise TableError("table.error.listen", address=listen, why=os.strerror(errno.EMFILE))
         self._reactor = shared_reactor()
         self.call = self._reactor.callFromThread
+        self.connections = Connections(post, self.call, self.now)
+        self._groups = [self.connections]
         self.call(self._check_links)
 
     def listen(self, port: int) -> int:
@@ -236,33 +138,46 @@ class TcpNetwork:
         try:
             self.port = int(call_and_wait(self._open_port, port))
         except (error.CannotListenError, OSError) as failure:
-            # Twisted wraps an error from `bind`, but not one from `listen`.
-            why = failure if isinstance(failure, OSError) else failure.socketError
-            address = f"{self._listen}:{port}"
-            raise TableError("table.error.listen", address=address, why=why.strerror) from None
+            raise addresses.listen_error(self._listen, port, failure) from None
         self._find_addresses()
         return self.port
+
+    def serve_phones(
+        self, number: int, status: Callable[[], Status], *, chosen: int | None, last: int
+    ) -> int | None:
+        """Let phones in, and return the port; or else note why not in `phone_problem`.
+
+        Raises `TableError` if the `chosen` port is taken. Any other gives way to the next.
+        """
+        try:
+            site = current_site()
+        except Problem as problem:
+            self.phone_problem = problem
+            return None
+        held = None
+        if site.hold_seats:
+            listener = site.hold_seats(status)
+            held = Connections(lambda news: news(listener), self.call, self.now)
+            self._groups.append(held)
+        entrance = Entrance(
+            self._listen, site, number, self._signer, status, self.connections, held
+        )
+        call_and_wait(entrance.open, chosen, last)
+        self._entrance = entrance
+        self._find_addresses()
+        return entrance.port
 
     def dial(self, address: str) -> None:
         inner: Any = _Factory(self, address)
         factory = _TlsFactory(self._credentials, True, inner, self._reactor)
-        host, port = addresses.split_address(address)
-        self.call(self._reactor.connectTCP, host, port, factory, DIAL_SECONDS)
+        host, port = split_address(address)
+        self.call(self._reactor.connectTCP, host, port, factory, connection.DIAL_SECONDS)
 
     def stop(self) -> None:
         """Send what is still to go, and return once every socket is closed."""
         call_and_wait(self._close_all)
 
     # On the reactor's thread.
-
-    def opened(self, link: _Link) -> None:
-        self.links[link] = None
-        strangers = [link for link in self.links if link.stranger and not link.dialled]
-        if len(strangers) > limits.STRANGERS:
-            strangers[0].abort()
-
-    def failed(self, address: str, code: str) -> None:
-        self.post(lambda links: links.unreachable(address, TableError(code, address=address)))
 
     def _open_port(self, port: int) -> Any:
         inner: Any = _Factory(self, None)
@@ -272,37 +187,31 @@ class TcpNetwork:
 
     def _close_all(self) -> Deferred[Any]:
         self._next_check.cancel()
-        closing = [link.closed for link in self.links]
+        closing = self._entrance.close() if self._entrance else []
         if self._listening:
             closing.append(self._listening.stopListening())
         for connector in list(self.connectors):
             with suppress(error.NotConnectingError):  # It has a link by now.
                 connector.stopConnecting()
-        for link in list(self.links):
-            link.hang_up()
-        self._reactor.callLater(FLUSH_SECONDS, self._abort_all)
+        for group in self._groups:
+            wires = [each.wire for each in group.live]
+            closing += [wire.closed for wire in wires if isinstance(wire, TransportWire)]
+            group.hang_up()
+            self._reactor.callLater(FLUSH_SECONDS, group.abort)
         return gatherResults(closing)
-
-    def _abort_all(self) -> None:
-        for link in list(self.links):
-            link.abort()
 
     def _find_addresses(self) -> None:
         if self.port:
             hosts = addresses.local_hosts(self._listen)
             self.addresses = tuple(f"{host}:{self.port}" for host in hosts)
+            if self._entrance:
+                self.phone_addresses = tuple(f"{host}:{self._entrance.port}" for host in hosts)
 
     def _check_links(self) -> None:
-        """Ping each link, or drop it if it has been silent or a stranger for too long."""
         # Not a LoopingCall, which would install the global reactor in the user's process.
-        self._next_check = self._reactor.callLater(PING_SECONDS, self._check_links)
-        now = time.monotonic()
-        for link in list(self.links):
-            if link.stranger:
-                if now - link.opened > GREETING_SECONDS:
-                    link.abort()
-            elif now - link.heard > DEAD_SECONDS and not link.paused:
-                link.abort()
-            else:
-                link.write(b"")
+        self._next_check = self._reactor.callLater(connection.PING_SECONDS, self._check_links)
+        for group in self._groups:
+            group.check()
+        if self._entrance:
+            self._entrance.check()
         self._find_addresses()

@@ -16,7 +16,7 @@ from twisted.internet.interfaces import (
 )
 from zope.interface import implementer
 
-from paizhuo.p2p.net.addresses import split_address
+from paizhuo.p2p.mesh.addresses import split_address
 
 _NAME = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "paizhuo")])
 

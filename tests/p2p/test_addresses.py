@@ -2,7 +2,8 @@ import ifaddr
 import pytest
 
 from paizhuo.p2p import TableError
-from paizhuo.p2p.net.addresses import EVERYWHERE, local_hosts, may_dial, split_address
+from paizhuo.p2p.mesh.addresses import EVERYWHERE, may_dial, split_address
+from paizhuo.p2p.net.addresses import local_hosts
 
 
 @pytest.mark.parametrize(

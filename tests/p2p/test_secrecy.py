@@ -5,11 +5,9 @@ from collections import Counter, defaultdict
 import pytest
 
 from paizhuo.p2p import Cheat, Sandbox
-from paizhuo.p2p.core.deck import Place, Secrets
-from paizhuo.p2p.core.messages import Entry, Moved, Shares, Shuffled
+from paizhuo.p2p.core.messages import Entry, Moved
 from paizhuo.p2p.core.signing import Signed
-from paizhuo.p2p.crypto.group import IDENTITY, Point, mul, total
-from paizhuo.p2p.crypto.hashing import face_point
+from support.spy import Spy
 
 HONEST = 0
 
@@ -22,36 +20,6 @@ class Hoarder(Cheat):
         if len(view.cards) < 4 or len(view.discards) > 14 or view.reshuffles:
             return legal.get("draw") or legal["stop"]
         return view.moves[0] if str(move) == "challenge" else move
-
-
-def points(data):
-    return [Point.decode(data[i : i + 33]) for i in range(0, len(data) - 32, 33)]
-
-
-class Spy:
-    """Works from the traffic and from seeds alone, not from any peer's state."""
-
-    def __init__(self, box):
-        match = box._parties[HONEST].match
-        said = [Entry.read(s).message for s in match.transcript() if isinstance(s, Signed)]
-        self.faces = {face_point(face): face for face in box.game.deck}
-        self.keyed = Place(said[0].table, 1, next(m.step for m in said if m.body.kind == "key"))
-        last = len(box.standing.players) - 1
-        piles = [m.body.cards for m in said if m.seat == last and isinstance(m.body, Shuffled)]
-        flat = points(b"".join(piles))
-        self.piles = len(piles)
-        self.cards = list(zip(flat[::2], flat[1::2], strict=True))  # by slot
-        # Every point that the honest seat ever sent with a share, old piles included.
-        sent = (
-            m.body.shares for m in said if m.seat == HONEST and isinstance(m.body, Shares | Moved)
-        )
-        self.overheard = [IDENTITY, *(point for shares in sent for point in points(shares))]
-
-    def read(self, slot, seeds):
-        base, hidden = self.cards[slot]
-        keys = (Secrets(seat, seed).key(self.keyed) for seat, seed in seeds.items())
-        rest = hidden - total([mul(key, base) for key in keys])
-        return next(filter(None, (self.faces.get(rest - share) for share in self.overheard)), None)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +35,7 @@ def test_the_rest_of_the_table_cannot_open_a_seat_or_the_stock(game, piles):
         shuffles += kind == "shuffle"
         moves += kind == "move" and shuffles == 3 * piles
 
-    spy, hand = Spy(box), referee.dealer.hand
+    spy, hand = Spy(box._parties[HONEST].match), referee.dealer.hand
     assert spy.piles == piles
     seeds = {party.seat: party.secrets[1].seed for party in box._parties}
     pooled = {seat: seed for seat, seed in seeds.items() if seat != HONEST}
@@ -78,10 +46,10 @@ def test_the_rest_of_the_table_cannot_open_a_seat_or_the_stock(game, piles):
     if piles == 2:
         assert min(max(ours), min(stock)) >= len(box.game.deck)
 
-    assert {spy.read(slot, pooled) for slot in ours + stock} == {None}
-    assert all(spy.read(slot, pooled) for slot in hand.held[1])  # The method does work.
-    assert all(spy.read(slot, seeds) for slot in stock)
-    mine = [spy.read(slot, seeds) for slot in hand.held[HONEST]]
+    assert {spy.read(slot, pooled, HONEST) for slot in ours + stock} == {None}
+    assert all(spy.read(slot, pooled, HONEST) for slot in hand.held[1])  # The method does work.
+    assert all(spy.read(slot, seeds, HONEST) for slot in stock)
+    mine = [spy.read(slot, seeds, HONEST) for slot in hand.held[HONEST]]
     assert sorted(mine) == sorted(box.view(HONEST).cards)
 
     for party in box._parties:

@@ -18,9 +18,9 @@ import zeroconf
 
 from paizhuo.engine import Problem
 from paizhuo.p2p import Table, TableError, find_tables, limits, saved_tables, verify
-from paizhuo.p2p.mesh import frames
-from paizhuo.p2p.net import discovery, tcp
-from paizhuo.p2p.net.addresses import split_address
+from paizhuo.p2p.mesh import connection, frames
+from paizhuo.p2p.mesh.addresses import split_address
+from paizhuo.p2p.net import discovery
 from paizhuo.p2p.net.doctor import examine
 from support.tables import ONLY_PIPS, PIPS, WAIT, eventually, worded
 
@@ -233,17 +233,17 @@ def test_a_table_that_fails_as_it_opens_leaves_no_thread(tables, home):
 
 
 def test_the_reactor_keeps_links_up_while_the_table_is_busy(tables, monkeypatch):
-    monkeypatch.setattr(tcp, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(tcp, "DEAD_SECONDS", 2)
+    monkeypatch.setattr(connection, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(connection, "DEAD_SECONDS", 2)
     ada, bo = stalled(tables)
-    links = set(bo._thread.network.links)
+    links = set(bo._thread.network.connections.live)
     ada._thread.call(lambda peer: time.sleep(3))
-    assert links and links <= set(bo._thread.network.links)
+    assert links and links <= set(bo._thread.network.connections.live)
 
 
 def link_to(table, watcher):
     """The watcher's end of its link, over which a test may send anything."""
-    return next(iter(watcher._thread.network.links)), table._thread.network
+    return next(iter(watcher._thread.network.connections.live)), table._thread.network
 
 
 def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
@@ -255,7 +255,7 @@ def test_a_flood_is_read_no_faster_than_it_is_handled(tables):
     def busy(peer):
         for _ in range(5000):
             watcher._thread.network.call(link.write, frame)
-        eventually(lambda: any(link.paused for link in list(ada._thread.network.links)))
+        eventually(lambda: any(link.paused for link in list(ada._thread.network.connections.live)))
         time.sleep(0.3)
         return ada._thread._jobs.posted.qsize()
 
@@ -269,12 +269,14 @@ def test_a_reader_that_never_reads_is_dropped(tables, monkeypatch):
     ada, bo = stalled(tables)
     watcher = join(tables, ada, watch=True)
     link, ours = link_to(ada, watcher)
-    (far,) = (far for far in list(ours.links) if far.key == watcher._thread.peer.signer.key)
-    watcher._thread.network.call(link.pauseProducing)
+    (far,) = (
+        far for far in list(ours.connections.live) if far.key == watcher._thread.peer.signer.key
+    )
+    watcher._thread.network.call(link.wire.pause)
     first = ada._thread.peer.session.match.referee.table
     ask = frames.encode(frames.Have(first, 0, first))
     send = partial(watcher._thread.network.call, link.write, ask)
-    eventually(lambda: [send() for _ in range(50)] and far not in ours.links)
+    eventually(lambda: [send() for _ in range(50)] and far not in ours.connections.live)
     ada.resign()
     finish(ada, bo)
 
@@ -283,15 +285,15 @@ def test_an_oversized_frame_closes_its_link(tables):
     ada, _ = stalled(tables)
     watcher = join(tables, ada, watch=True)
     link, _ = link_to(ada, watcher)
-    watcher._thread.network.call(link.transport.write, struct.pack("!I", limits.FRAME + 1))
-    eventually(lambda: link not in watcher._thread.network.links)
+    watcher._thread.network.call(link.wire.write, struct.pack("!I", limits.FRAME + 1))
+    eventually(lambda: link not in watcher._thread.network.connections.live)
     assert ada.status.error is None
 
 
-def closed_by_the_other_end(connection):
-    connection.settimeout(WAIT)
+def closed_by_the_other_end(caller):
+    caller.settimeout(WAIT)
     with suppress(ConnectionError, ssl.SSLError):
-        while connection.recv(4096):
+        while caller.recv(4096):
             pass
     return True
 
@@ -307,7 +309,7 @@ def test_strangers_are_limited_and_cannot_keep_a_player_out(tables):
         assert closed_by_the_other_end(idle[0])
         idle[-1].sendall(b"GET / HTTP/1.1\r\n\r\n")
         assert closed_by_the_other_end(idle[-1])
-        assert len(ada._thread.network.links) <= limits.STRANGERS
+        assert len(ada._thread.network.connections.live) <= limits.STRANGERS
         finish(ada, join(tables, ada, auto="easy"))
 
 

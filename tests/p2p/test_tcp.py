@@ -18,6 +18,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from twisted.internet.base import ReactorBase
 
 from paizhuo.p2p import TableError
+from paizhuo.p2p.mesh import connection
 from paizhuo.p2p.net import tcp
 from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
 from paizhuo.p2p.net.tls import probe
@@ -99,19 +100,19 @@ def test_stopping_closes_a_link_that_had_paused(end):
     caller.send([b"x"] * 200)
     eventually(lambda: answerer.link.paused)
     answerer.stop()
-    assert not answerer.network.links
+    assert not answerer.network.connections.live
 
 
 def test_a_link_that_ends_as_it_is_written_to_is_reported_lost(end):
     caller, _ = linked(end)
 
     def last_words():
-        caller.link.transport.transport.loseConnection()
+        caller.link.wire.transport.transport.loseConnection()
         caller.link.write(b"x")
 
     caller.network.call(last_words)
     caller.work_until(lambda: caller.gone)
-    assert not caller.network.links
+    assert not caller.network.connections.live
 
 
 def open_files():
@@ -130,10 +131,10 @@ def test_stopping_just_after_dialling_leaves_no_socket_open(end):
 def test_stopping_gives_up_on_a_reader_that_never_reads(end, monkeypatch):
     monkeypatch.setattr(tcp, "FLUSH_SECONDS", 0.05)
     caller, answerer = linked(end)
-    call_and_wait(answerer.link.pauseProducing)
+    call_and_wait(answerer.link.wire.pause)
     caller.send([bytes(200_000)] * 30)
     caller.stop()
-    assert caller.link.closed.called and not caller.network.links
+    assert caller.link.wire.closed.called and not caller.network.connections.live
 
 
 def test_stopping_frees_the_port_and_leaves_other_peers_linked(end):
@@ -183,7 +184,7 @@ def test_a_users_program_keeps_its_twisted_and_can_reopen_fork_and_exit():
 
 
 def test_pings_go_on_when_the_wall_clock_is_set_back(end, monkeypatch):
-    monkeypatch.setattr(tcp, "PING_SECONDS", 0.01)
+    monkeypatch.setattr(connection, "PING_SECONDS", 0.01)
     monkeypatch.setattr(ReactorBase, "seconds", staticmethod(lambda: -time.time()))
     _, answerer = linked(end)
     heard = answerer.link.heard

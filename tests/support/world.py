@@ -88,6 +88,8 @@ class End:
 
 
 class Machine:
+    phone_addresses, phone_problem = (), None
+
     def __init__(self, world, name, profile, play_options, make_session=MatchSession):
         self.world, self.name = world, name
         self.play_options, self.make_session = play_options, make_session

@@ -17,4 +17,6 @@ def same_cards(monkeypatch):
         return Journal(*parts, entropy=Random(next(peers)).randbytes)
 
     monkeypatch.setattr("paizhuo.p2p.storage.saved.Journal", journal)
-    monkeypatch.setattr("paizhuo.p2p.table.os", SimpleNamespace(urandom=Random("keys").randbytes))
+    monkeypatch.setattr(
+        "paizhuo.p2p.base_table.os", SimpleNamespace(urandom=Random("keys").randbytes)
+    )

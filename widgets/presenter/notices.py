@@ -34,6 +34,8 @@ def flags_of(player: Player) -> list[str]:
 def tags(player: Player) -> list[Notice]:
     """A word or two beside a player's name for each thing that is out of the ordinary."""
     found = [Notice(Event(f"presenter.tag.{flag}"), "warning") for flag in flags_of(player)]
+    if player.held_by:
+        found.append(Notice(Event("presenter.tag.held", {"holder": player.held_by})))
     if (link := link_of(player)) != "here":
         tone: Tone = "bad" if link in _GONE_FOR_GOOD else "warning"
         found.insert(0, Notice(Event(f"table.presence.{link}"), tone))
