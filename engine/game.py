@@ -132,6 +132,15 @@ class Game(Generic[M, V]):
         originals = {r.name: r.original for r in self.house_rules if r.original is not None}
         return self.settings({**originals, **listed})
 
+    @property
+    def usual_seats(self) -> int:
+        """Four, or the nearest number that the game allows."""
+        return min(self.seats, key=lambda count: abs(count - 4))
+
+    @property
+    def weakest_bot(self) -> str:
+        return next(iter(self.bots))
+
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:
             raise NotationError("engine.seats", seats=seats, low=self.seats[0], high=self.seats[-1])

@@ -88,10 +88,15 @@ def load_game(game: str | AnyGame) -> AnyGame:
     found = names.get(variable)
     if not isinstance(found, Game):
         raise Problem("engine.game.missing", source=source, variable=variable)
-    if GAMES.get(found.name, found) is not found:
-        raise Problem("engine.game.taken", source=source, name=found.name)
-    _loaded[found.name] = found
-    return found
+    return make_known(found, source)
+
+
+def make_known(game: AnyGame, source: str) -> AnyGame:
+    """Add a user's game to `KNOWN_GAMES`. `source` says where it is from, should it be refused."""
+    if GAMES.get(game.name, game) is not game:
+        raise Problem("engine.game.taken", source=source, name=game.name)
+    _loaded[game.name] = game
+    return game
 
 
 def split_spec(spec: str) -> tuple[str, str] | None:

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from support.own_game import tricks_folder  # noqa: F401
+
 # Set on import, so that fixtures of every scope and all child processes stay on loopback.
 os.environ["PAIZHUO_LISTEN"] = "127.0.0.1"
 os.environ["PAIZHUO_PHONE_PORT"] = "0"

@@ -1,13 +1,37 @@
-"""No released name, method or parameter goes away.
+"""No name that the user docs or the notebooks show goes away, and none of its parameters.
 
-`public_api.txt` only ever gains lines. `python tests/test_public_api.py` adds today's.
+`public_api.txt` lists them. `python tests/test_public_api.py` adds those that are newly shown.
 """
 
 import inspect
+import re
 from importlib import import_module
 from pathlib import Path
 
-RELEASED = Path(__file__).with_name("public_api.txt")
+from paizhuo.lessons.syllabus import sources
+from paizhuo.widgets.course.building import Edition
+
+ROOT = Path(__file__).parents[1]
+RELEASED = ROOT / "tests" / "public_api.txt"
+USER_DOCS = (
+    "absences",
+    "api",
+    "bots",
+    "browser",
+    "course",
+    "five-elements",
+    "four-colours",
+    "teaching",
+    "your-own-game",
+)
+PAGES = [ROOT / "README.md", *(ROOT / "docs" / f"{name}.md" for name in USER_DOCS)]
+CELLS = [cell for each in sources().values() for cell in Edition("en").notebook(each)["cells"]]
+TEXT = "\n".join(
+    [
+        *(page.read_text(encoding="utf-8") for page in PAGES),
+        *("".join(cell["source"]) for cell in CELLS),
+    ]
+)
 PACKAGES = (
     "engine",
     "engine.five_elements",
@@ -19,44 +43,79 @@ PACKAGES = (
     "widgets.course",
     "widgets.labs",
 )
+SHOWN = set(re.findall(r"(?:(?<=[\w)\]])\.|(?<!\w)`|\bdef )([A-Za-z]\w*)", TEXT))
+"""Each name that is used as an attribute, is defined, or opens a span of code."""
+IMPORTED = {
+    f"{module}.{name}".removeprefix(".")
+    for module, names in re.findall(r"from paizhuo\.?([\w.]*) import (\w+(?:, \w+)*)", TEXT)
+    for name in names.split(", ")
+}
 
 
-def described(name, value):
+def imported(path):
+    """What `from ... import` gives, which may be a submodule."""
+    module, _, name = f"paizhuo.{path}".rpartition(".")
+    return getattr(__import__(module, fromlist=[name]), name)
+
+
+def parameters(value):
     if not (inspect.isfunction(value) or inspect.ismethod(value)):
-        return name
-    parameters = inspect.signature(value).parameters
-    return " ".join([name, *(parameter for parameter in parameters if parameter != "self")])
+        return []
+    return [name for name in inspect.signature(value).parameters if name != "self"]
 
 
-def surface():
-    for package in PACKAGES:
-        module = import_module(f"paizhuo.{package}")
-        for name in module.__all__:
-            value = getattr(module, name)
-            yield described(f"{package}.{name}", value)
-            # A widget's other members are how it is drawn, and its base class is not ours.
-            if inspect.isclass(value) and not package.startswith("widgets"):
-                ours = [c for c in value.__mro__ if c.__module__.startswith("paizhuo")]
-                members = {m for c in ours for m in (*vars(c), *inspect.get_annotations(c))}
-                for member in sorted(m for m in members if not m.startswith("_")):
-                    yield described(f"{package}.{name}.{member}", getattr(value, member, None))
+def members(value):
+    """Each member of a class, and the first of our classes to have defined it."""
+    own = [c for c in value.__mro__ if c.__module__.startswith("paizhuo")]
+    return {name: c for c in own for name in (*vars(c), *inspect.get_annotations(c))}
+
+
+def surface(shown):
+    """Each importable name and member that passes `shown`, with its value."""
+    exported = {
+        f"{package}.{name}"
+        for package in PACKAGES
+        for name in import_module(f"paizhuo.{package}").__all__
+    }
+    values = {path: imported(path) for path in exported | IMPORTED}
+    classes = [value for value in values.values() if inspect.isclass(value)]
+    for path, value in values.items():
+        if inspect.ismodule(value):
+            for name, each in vars(value).items():
+                called = f"{path.rpartition('.')[2]}.{name}(" in TEXT
+                if called and f"{path}.{name}" not in values:
+                    yield f"{path}.{name}", each
+            continue
+        if path in IMPORTED or shown(path.rpartition(".")[2]):
+            yield path, value
+        # A widget's members are mostly how it is drawn, and its base class is not ours.
+        if inspect.isclass(value) and not path.startswith("widgets"):
+            for name, owner in members(value).items():
+                if shown(name) and (owner is value or owner not in classes):
+                    yield f"{path}.{name}", getattr(value, name, None)
+
+
+def shown_today():
+    return {name: parameters(value) for name, value in surface(SHOWN.__contains__)}
 
 
 def released():
-    return [line.split() for line in RELEASED.read_text(encoding="utf-8").splitlines()]
+    lines = RELEASED.read_text(encoding="utf-8").splitlines()
+    return {name: listed for name, *listed in map(str.split, lines)}
 
 
 def test_all_that_was_released_is_still_there():
-    today = {name: parameters for name, *parameters in map(str.split, surface())}
-    for name, *parameters in released():
+    today = {name: parameters(value) for name, value in surface(lambda name: True)}
+    for name, listed in released().items():
         assert name in today
-        assert [parameter for parameter in today[name] if parameter in parameters] == parameters
+        assert [parameter for parameter in today[name] if parameter in listed] == listed, name
 
 
-def test_all_that_is_public_is_listed():
-    assert set(surface()) - set(map(" ".join, released())) == set()
+def test_the_list_is_what_the_docs_and_notebooks_show():
+    assert shown_today() == released(), "run python tests/test_public_api.py"
 
 
 if __name__ == "__main__":
-    lines = sorted({*surface(), *map(" ".join, released())})
-    RELEASED.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    listed = released() | shown_today()
+    lines = sorted(" ".join([name, *each]) + "\n" for name, each in listed.items())
+    RELEASED.write_text("".join(lines), encoding="utf-8", newline="\n")

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from paizhuo.engine import Bot, Problem
 from paizhuo.engine.game import AnyGame
+from paizhuo.p2p.plugins import load_game, make_known
 from paizhuo.p2p.storage.saved import Saved
 from paizhuo.p2p.storage.unfinished import unfinished
 from paizhuo.p2p.table import Options, Table
@@ -67,6 +68,12 @@ def _opening(opener: Callable[..., Table], language: str | None, options: Option
         return _replacing(opener(**options), language, pace)
 
 
+def _load(game: str | AnyGame, language: str | None) -> AnyGame:
+    """The screens find a game by its name, so one that a cell defined must be known too."""
+    with explained(language):
+        return make_known(load_game(game), "Game(…)")
+
+
 def _named(name: str | None, language: str | None) -> str:
     words = Words(language or _store.language())
     return (_store.preferences().name or words("room.unnamed")) if name is None else name
@@ -76,21 +83,26 @@ def play(
     game: str | AnyGame,
     *,
     name: str | None = None,
-    seats: int = 4,
-    bot: str | Bot = "easy",
+    seats: int | None = None,
+    bot: str | Bot | None = None,
     hands: int = 2,
     rules: Mapping[str, object] | None = None,
     language: str | None = None,
     **options: Unpack[Options],
 ) -> Room:
-    """Deal at once, with a bot in every other seat, and with hints."""
+    """Deal at once, with a bot in every other seat, and with hints.
+
+    By default there are four seats, or as near as the game allows, and its weakest bot plays.
+    """
+    game = _load(game, language)
+    seats = game.usual_seats if seats is None else seats
     options.setdefault("lan", False)
     options.setdefault("accept", False)
     room = host(
         game,
         name=name,
         seats=seats,
-        bots=[bot] * (seats - 1),
+        bots=[bot or game.weakest_bot] * (seats - 1),
         hands=hands,
         rules=rules,
         hints=True,
@@ -106,7 +118,7 @@ def host(
     game: str | AnyGame,
     *,
     name: str | None = None,
-    seats: int = 4,
+    seats: int | None = None,
     bots: Iterable[str | Bot] = (),
     hands: int = 2,
     rules: Mapping[str, object] | None = None,
@@ -116,11 +128,12 @@ def host(
     **options: Unpack[Options],
 ) -> Room:
     """Open a table on the LAN. Its code is on show, and at `room.table.status.code`."""
+    game = _load(game, language)
     opener = partial(
         Table.host,
         game,
         name=_named(name, language),
-        seats=seats,
+        seats=game.usual_seats if seats is None else seats,
         bots=bots,
         hands=hands,
         rules=rules,
@@ -136,10 +149,16 @@ def join(
     name: str | None = None,
     at: str | None = None,
     watch: bool = False,
+    game: str | AnyGame | None = None,
     language: str | None = None,
     **options: Unpack[Options],
 ) -> Room:
-    """Take a seat at a table, or `watch` it. `at` is its `HOST:PORT`, if it cannot be found."""
+    """Take a seat at a table, or `watch` it. `at` is its `HOST:PORT`, if it cannot be found.
+
+    Here and in `resume` and `replay`, `game="FILE.py:GAME"` supplies a game of your own.
+    """
+    if game:
+        _load(game, language)
     opener = partial(Table.join, code, name=_named(name, language), at=at, watch=watch)
     return _opening(opener, language, options)
 
@@ -147,10 +166,13 @@ def join(
 def resume(
     saved: Saved | Path | str | None = None,
     *,
+    game: str | AnyGame | None = None,
     language: str | None = None,
     **options: Unpack[Options],
 ) -> Room:
     """Go back to an unfinished table: by default, the latest."""
+    if game:
+        _load(game, language)
     with explained(language):
         saved = saved or _latest(options.get("home"))
     return _opening(partial(Table.resume, saved), language, options)
@@ -169,8 +191,16 @@ def _latest(home: Path | None) -> Saved:
     raise Problem("files.classroom.in-terminal" if found else "room.error.nothing-saved")
 
 
-def replay(record: Path | str, *, seat: int | None = 0, language: str | None = None) -> Room:
+def replay(
+    record: Path | str,
+    *,
+    seat: int | None = 0,
+    game: str | AnyGame | None = None,
+    language: str | None = None,
+) -> Room:
     """Step through a record from a seat, or as a watcher. An open table stays open behind it."""
+    if game:
+        _load(game, language)
     with explained(language):
         recording = _store.read_record(Path(record))
     room = _room(language)

@@ -175,7 +175,7 @@ class Controls:
 
     def do_bot(self, spec: str) -> None:
         game = self._table.game
-        self._table.add_bot(load_bot(spec or next(iter(game.bots)), game))
+        self._table.add_bot(load_bot(spec or game.weakest_bot, game))
 
     def do_remove(self, number: str) -> None:
         players = self._reporter.status.players

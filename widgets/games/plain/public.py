@@ -43,8 +43,11 @@ def public_items(game: AnyGame, view: View[Any], seat: int | None) -> list[Item]
     return items
 
 
-def _cards(game: AnyGame, value: object) -> tuple[Face, ...]:
-    faces = tuple(value) if isinstance(value, list | tuple) else (value,)
+def _cards(game: AnyGame, value: Any) -> tuple[Face, ...]:
+    listed = isinstance(value, list | tuple)
+    faces = tuple(value) if listed else (value,)
+    if listed and not game.deck:  # `draw` was not told the game, so any list of text is cards.
+        return faces if all(isinstance(face, str) for face in faces) else ()
     return faces if all(face in game.deck for face in faces) else ()
 
 

@@ -66,7 +66,7 @@ class SetupScreen(Screen):
         seats = self._number("seats", game.seats)
         self._number("bots", range(seats))
         if form["level"] not in game.bots:
-            form.values["level"] = next(iter(game.bots))
+            form.values["level"] = game.weakest_bot
         timers = {str(n): words("room.seconds", count=n) for n in TIMERS}
         paces = {pace: words(f"room.pace.{pace}") for pace in PACES}
         hints = {"no": words("room.hints.no"), "yes": words("room.hints.yes")}

@@ -64,7 +64,7 @@ class WaitingRoom:
     def __init__(self, screen: Screen, table: OpenTable) -> None:
         self._screen = screen
         self._table = table
-        self._form = Form(level="easy")
+        self._form = Form()
 
     def draw(self, status: Status) -> Child:
         screen, terms = self._screen, status.terms
@@ -143,7 +143,9 @@ class WaitingRoom:
                 "div",
                 "adding",
                 form.select("level", words("room.field.level"), levels(words, table.game)),
-                screen.button("add-bot", lambda: table.add_bot(form["level"])),
+                screen.button(
+                    "add-bot", lambda: table.add_bot(form["level"] or table.game.weakest_bot)
+                ),
             ),
             h(
                 "form",

@@ -106,9 +106,8 @@ no_browser = flag("--no-browser")
 
 
 def seat_count(game: AnyGame, seats: int | None) -> int:
-    """The number given, checked, or else the nearest to four that the game allows."""
-    if seats is None:
-        return min(game.seats, key=lambda count: abs(count - 4))
+    """The number given, checked, or else the game's usual."""
+    seats = game.usual_seats if seats is None else seats
     game.check_seats(seats)
     return seats
 

@@ -21,7 +21,6 @@ from paizhuo.engine.tournament import BotResult, DealResult, Tournament
 from paizhuo.p2p.plugins import load_game
 from paizhuo.widgets.games.console.styler import QUIET, plain_console
 from paizhuo.widgets.terminal.bots import load_bot
-from paizhuo.widgets.terminal.cli.options import seat_count
 from paizhuo.widgets.terminal.cli.process import Output
 from paizhuo.widgets.text.words import printable
 
@@ -38,7 +37,7 @@ class _Request(NamedTuple):
     def tournament(self) -> Tournament:
         game = load_game(self.game)
         weakest, *stronger = game.bots
-        seats = seat_count(game, None)
+        seats = game.usual_seats
         specs = self.specs or [*stronger[:1], *[weakest] * seats][:seats]
         if len(specs) not in game.seats:
             low, high = game.seats[0], game.seats[-1]

@@ -22,15 +22,11 @@ _PACE = 0.6
 """Seconds that a bot waits, so that a person at the terminal can follow its moves."""
 
 
-def weakest_bot(game: AnyGame) -> str:
-    return next(iter(game.bots))
-
-
 def spread(game: AnyGame, specs: Sequence[str], seats: int) -> list[str]:
     """One bot for each of so many seats. The last one named takes those that are left."""
     if len(specs) > seats:
         raise Problem("cli.table.spare-bots", given=len(specs), count=seats)
-    return [*specs, *[specs[-1] if specs else weakest_bot(game)] * (seats - len(specs))]
+    return [*specs, *[specs[-1] if specs else game.weakest_bot] * (seats - len(specs))]
 
 
 def play(
@@ -113,7 +109,7 @@ def resume(
     status = table.status
     invite = status.hosting and bool(status.addresses)
     # A journal keeps the name of a user's own bot, but not where its code is.
-    level = weakest_bot(table.game)
+    level = table.game.weakest_bot
     notices = [
         Event("cli.resume.own-bot", {"seat": player.seat, "bot": player.bot, "level": level})
         for player in status.players
@@ -128,7 +124,7 @@ def resume(
 def _own_bot(game: AnyGame | None, auto: bool, spec: str | None) -> str | Bot | None:
     """Without `--game`, the game shows only at the table, so a level is a built-in game's."""
     game = game or next(iter(GAMES.values()))
-    return load_bot(spec or weakest_bot(game), game) if auto or spec else None
+    return load_bot(spec or game.weakest_bot, game) if auto or spec else None
 
 
 def _bot_options(out: Output, auto: str | Bot | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import pytest
 
 from paizhuo.p2p import Table, saved_tables
 from support.commands import PATIENCE, posix_only, result, started
+from support.own_game import TRICKS
 
 
 def hosting(game, *flags):
@@ -36,14 +37,16 @@ def test_all_end_on_the_same_head_and_verify_agrees(paizhuo, game):
     assert saved_tables() == []
 
 
-def test_a_killed_player_resumes_with_the_same_cards(tmp_path):
+def test_a_killed_player_resumes_with_the_same_cards(tmp_path, tricks_folder):
+    """In Five Tricks everyone must move, whatever the deal."""
     options = {"seats": 2, "hands": 1, "auto": "easy", "lan": False, "home": tmp_path}
-    with Table.host("five-elements", name="Ann", **options) as host:
-        with joining({"code": host.status.code, "address": host.status.addresses[0]}) as guest:
+    with Table.host(TRICKS, name="Ann", **options) as host:
+        opening = {"code": host.status.code, "address": host.status.addresses[0]}
+        with joining(opening, "--game", TRICKS) as guest:
             guest.type("agree")
             before = guest.expect(event="asked", kind="move")
             guest.kill()
-        with started("resume") as guest:
+        with started("resume", "--game", TRICKS) as guest:
             after = guest.expect(event="asked")
             guest.type("resign\nyes")
             end = guest.finish()
@@ -52,12 +55,13 @@ def test_a_killed_player_resumes_with_the_same_cards(tmp_path):
         assert end["head"] == host.wait(lambda status: status.over, PATIENCE).head
 
 
-def test_a_watcher_follows_to_the_same_end(tmp_path):
+def test_a_watcher_follows_to_the_same_end(tmp_path, tricks_folder):
     options = {"seats": 2, "bots": ["easy"], "lan": False, "home": tmp_path}
-    with Table.host("five-elements", name="Ann", **options) as host:
+    with Table.host(TRICKS, name="Ann", **options) as host:
         host.agree()
         status = host.wait(timeout=PATIENCE)
-        with joining({"code": status.code, "address": status.addresses[0]}, "--watch") as watcher:
+        opening = {"code": status.code, "address": status.addresses[0]}
+        with joining(opening, "--watch", "--game", TRICKS) as watcher:
             watcher.expect(event="dealt", hand=1)
             host.resign()
             assert watcher.finish()["head"] == host.wait(lambda s: s.over, PATIENCE).head
@@ -77,7 +81,8 @@ def test_a_signal_leaves_the_seat_resumable(number):
 
 def test_resume_picks_among_several(paizhuo):
     for name in ("Ann", "Bo"):
-        ran = paizhuo("play", "five-elements", "--seats", 2, "--hands", 1, "--name", name)
+        # Even a player who gets no turn is asked whether to play the second hand.
+        ran = paizhuo("play", "five-elements", "--seats", 2, "--hands", 2, "--name", name)
         assert (ran.code, "paizhuo resume" in ran.err) == (0, True)
     several = paizhuo("resume")
     assert several.code == 2
@@ -131,9 +136,10 @@ def test_demo_narrates_and_leaves_only_the_record(paizhuo, scratch, home, tmp_pa
         ("five-elements", 2, "stacked-shuffle", "false-shuffle"),
         ("five-elements", 3, "two-faced", "two-faced"),
         ("four-colours", 2, "changed-claim", "changed-seal"),
+        (TRICKS, 3, "lone-successor", "desertion"),
     ],
 )
-def test_demo_catches_the_planted_cheat(paizhuo, scratch, game, seats, kind, reason):
+def test_demo_catches_the_planted_cheat(paizhuo, scratch, tricks_folder, game, seats, kind, reason):
     assert kind in paizhuo("demo", game, "--cheat", "list").out.splitlines()
     ran = paizhuo("demo", game, "--seats", seats, "--hands", 1, "--cheat", kind, "--json")
     end = ran.lines[-1]
@@ -142,6 +148,14 @@ def test_demo_catches_the_planted_cheat(paizhuo, scratch, game, seats, kind, rea
     assert end["caught"]["key"] == f"table.cheat.{reason}"
     assert Path(end["record"]).exists()
     assert not list(scratch.iterdir())
+
+
+def test_demo_pays_nothing_for_a_withheld_seed_and_convicts_nobody(paizhuo, tricks_folder):
+    ran = paizhuo("demo", TRICKS, "--seats", 3, "--cheat", "withheld-seed", "--json")
+    end = ran.lines[-1]
+    planted, last = end["names"][end["planted"]], end["results"][-1]
+    assert (ran.code, end["agreed"], end["cheater"]) == (0, True, None)
+    assert last["unpaid"] == planted and last["points"][planted] <= 0
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="needs /proc to see children")
