@@ -50,12 +50,22 @@ def _repaint(effort: float) -> Iterator[Figure]:
             )
 
 
+def _lobby(effort: float) -> Iterator[Figure]:
+    from benchmarks import lobby
+
+    try:
+        yield from lobby.beside_a_blank_page(effort)
+    except FileNotFoundError as missing:
+        raise SystemExit(f"The lobby cannot be measured. {missing}") from None
+
+
 SECTIONS = {
     "deal": Section(dealing.beside_mentalpoker, ("mentalpoker", "ecdsa")),
     "limit": Section(dealing.beside_the_limit),
     "count": Section(counting.beside_mahjong, ("mahjong",)),
     "waiting": Section(loopback.waiting),
     "start-up": Section(commands.start_up),
+    "lobby": Section(_lobby, ("playwright",)),
     "classroom": Section(scale.classroom),
     "long-match": Section(scale.long_match),
     "repaint": Section(_repaint, ("playwright",)),

@@ -8,6 +8,8 @@ from support.clicks import choose, play_to_the_end
 
 CELL = "from paizhuo.widgets import lobby\nroom = lobby()\nroom.pace = 0\nroom"
 MARKUP = "<img src=x onerror=z=1>"
+# anywidget gives a widget's script two seconds to load, which a busy machine can overrun.
+SLOW_START = "AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 0)"
 
 
 def meet(ann, bo, game, seats, bots):
@@ -30,7 +32,10 @@ def meet(ann, bo, game, seats, bots):
 
 def test_two_browsers_on_their_own_kernels_play_both_games(lab, new_page):
     """One story, since starting JupyterLab twice over costs more than all the rest."""
-    ann, bo = lab.run(new_page(), CELL), lab.run(new_page(), CELL)
+    ann, bo = new_page(), new_page()
+    bo.add_init_script(SLOW_START)
+    for page in ann, bo:
+        lab.run(page, CELL)
     codes = []
     for game, seats, bots in ("five-elements", "2", "0"), ("four-colours", "4", "2"):
         codes.append(meet(ann, bo, game, seats, bots))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -40,7 +41,7 @@ def test_the_browser_is_let_in_by_a_private_file(new_page, tmp_path, arguments, 
     ) as process:
         try:
             printed = next(line for line in process.stdout if line.startswith("http"))
-            token = printed.strip().partition("token=")[2]
+            token = re.search("[0-9a-f]{48}", printed)[0]
             until(called.exists)
             [given] = json.loads(called.read_text())
             assert given.startswith("file:") and token not in given
@@ -52,12 +53,14 @@ def test_the_browser_is_let_in_by_a_private_file(new_page, tmp_path, arguments, 
             page.locator(shown).first.wait_for()
 
             def command_lines():
-                family = psutil.Process(process.pid).children(recursive=True)
+                command = psutil.Process(process.pid)
+                family = [command, *command.children(recursive=True)]
                 lines = str([child.as_dict(["cmdline"]) for child in family])
-                return "ipykernel" in lines and lines
+                return (not arguments or "ipykernel" in lines) and lines
 
             lines = until(command_lines)
-            assert "tether" in lines and token not in lines
+            assert "paizhuo" in lines and token not in lines
         finally:
             process.send_signal(ending)
     assert not file.parent.exists()
+    assert process.returncode == 0

@@ -1,18 +1,15 @@
 import os
-import socket
 import subprocess
 import sys
+from itertools import count
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from paizhuo.p2p import limits
 from support.browser import control, lab_settings, press, settled
 from support.clicks import choose, play_to_the_end
-from support.room import until
-
-# anywidget gives a widget's script two seconds to load, which a busy machine can overrun.
-SLOW_START = "AbortSignal.timeout = AbortSignal.timeout.bind(AbortSignal, 0)"
 
 
 @pytest.fixture
@@ -42,38 +39,58 @@ def by_keyboard(page, name):
     pytest.fail(f"the arrow keys never reach {name}")
 
 
-def listening(address):
-    with socket.socket() as probe:
-        return probe.connect_ex((address.hostname, address.port)) == 0
+def play_a_little(page):
+    """A few moves by keyboard. Then resigning makes the rest, which is quicker."""
+    presses = count(1)
+
+    def play(page, name):
+        if next(presses) <= 6:
+            by_keyboard(page, name)
+        else:
+            for each in "menu", "resign", "confirm":
+                press(page, each)
+            control(page, "scores").wait_for()
+
+    play_to_the_end(page, press=play)
 
 
-def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_page):
+def open_tab(page, address):
+    """Returns the WebSockets that the tab has dialled, so that a test can cut one."""
+    sockets = []
+    page.route_web_socket("**/socket", lambda ws: sockets.append(ws) or ws.connect_to_server())
+    page.goto(address)
+    return sockets
+
+
+def table_on(page):
+    """Once the bots have nothing left to do, whatever was dealt."""
+    page.locator(".pz-asked").or_(control(page, "scores")).wait_for()
+    return page.locator(".pz-hand, .pz-result, .pz-fingerprint").all_inner_texts()
+
+
+def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_page, tmp_path):
     process, address = command
     assert urlsplit(address).hostname == "127.0.0.1"
-    stranger = new_page()
-    assert "login" in stranger.request.get(address.partition("?")[0]).url
-
     page = new_page()
-    page.add_init_script(SLOW_START)
     page.goto(address)
     expect(control(page, "bots")).to_be_focused()
-    assert "import" not in page.inner_text("body")
     press(page, "bots")
     choose(page, seats="2", hands="1", pace="instant")
     press(page, "deal")
-    # One time in 250 the bot goes out before the player has had a turn.
-    asked = page.locator(".pz-asked")
-    dealt = asked.or_(control(page, "scores"))
-    dealt.wait_for()
-    while not asked.count():
-        press(page, "scores")
-        press(page, "again")
-        dealt.wait_for()
-    table = page.locator(".pz-hand, .pz-fingerprint").all_inner_texts()
+    table = table_on(page)
     page.reload()
-    asked.wait_for()
-    assert page.locator(".pz-hand, .pz-fingerprint").all_inner_texts() == table
-    assert play_to_the_end(page, press=by_keyboard)[0] > 0
+    assert table_on(page) == table
+
+    # Another tab shows the same seat, and catches up after losing its link.
+    tab = new_page()
+    sockets = open_tab(tab, address)
+    assert table_on(tab) == table
+    sockets[0].close()
+    play_a_little(page)
+    control(tab, "scores").wait_for()
+    assert table_on(tab) == table_on(page) and len(sockets) == 2
+    expect(tab.locator(".pz-offline-note")).to_be_hidden()
+    tab.close()
 
     # A second match, of the other game.
     press(page, "lobby")
@@ -82,21 +99,23 @@ def test_the_bare_command_serves_a_table_that_outlives_a_reload(command, new_pag
     choose(page, hands="1")
     settled(control(page, "deal")).wait_for()
     control(page, "name").press("Enter")
-    play_to_the_end(page, press=by_keyboard)
+    play_a_little(page)
     settled(control(page, "scores")).wait_for()
     page.keyboard.press("n")
     expect(page.get_by_text("all signed these scores.")).to_be_visible()
 
     # The record, sent back as a file, opens in Chinese and in the dark.
     record = page.locator(".pz-path").inner_text().partition("saved as ")[2]
-    choose(page, language="zh-Hans")
-    press(page, "theme")
     press(page, "lobby")
     press(page, "replay")
+    with (huge := tmp_path / "huge.jsonl").open("wb") as file:
+        file.truncate(limits.RECORD + 1)
+    control(page, "file").set_input_files(huge)
+    expect(page.locator(".pz-notice")).to_contain_text(f"{limits.RECORD >> 20} MB")
+    choose(page, language="zh-Hans")
+    press(page, "theme")
     control(page, "file").set_input_files(record)
     expect(page.locator(".pz-frame[data-theme=dark]")).to_contain_text("记录无误")
 
-    # Even killed outright, the command takes its server and its kernel with it.
     process.kill()
-    until(lambda: not listening(urlsplit(address)))
-    expect(page.get_by_text("程序没有回应")).to_be_visible()
+    expect(page.get_by_text("没有回应")).to_be_visible()

@@ -9,7 +9,8 @@ Import the fixtures `chromium`, `lab` and `new_page` in a conftest.py, as tests/
 A control that has just appeared takes no press. `press` and `click` wait for that; before a key or
 a tap, wait for `settled(control(page, name))`.
 
-Every page fails its test if it asks for anything beyond loopback, or if our script throws.
+Every page fails its test if it asks for anything beyond loopback, breaks its content security
+policy, or throws from a script of ours.
 """
 
 from contextlib import contextmanager
@@ -85,16 +86,25 @@ def new_page(chromium):
         ):
             faults.append(request.url)
 
+    def thrown(event):
+        # In JupyterLab, widgets' scripts are loaded from blobs, and its own are not.
+        stack = event.error.stack or event.error.message
+        if "blob:" in stack or "/lab" not in event.page.url:
+            faults.append(stack)
+
+    def logged(message):
+        if "Content Security Policy" in message.text or "Traceback" in message.text:
+            faults.append(message.text)
+
     def make(**options):
         defaults = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
         context = chromium.new_context(**defaults | options)
         contexts.append(context)
         context.set_default_timeout(TIMEOUT)
         context.on("request", check)
-        page = context.new_page()
-        # Widgets' scripts are loaded from blobs, and Jupyter's own are not.
-        page.on("pageerror", lambda e: "blob:" in (e.stack or "") and faults.append(e.stack))
-        return page
+        context.on("weberror", thrown)
+        context.on("console", logged)
+        return context.new_page()
 
     yield make
     for context in contexts:

@@ -28,15 +28,10 @@ def lobby(*, language: str | None = None) -> Room:
     return _room(language)
 
 
-def whole_page() -> Room:
-    """The lobby as the only thing in the window."""
-    return _room(None, page=True)
-
-
-def _room(language: str | None, page: bool = False) -> Room:
+def _room(language: str | None) -> Room:
     global _current
     if _current is None or _current.comm is None:
-        _current = Room(language=language, page=page)
+        _current = Room(language=language)
     elif language:
         _current.language = language
     return _current

@@ -50,6 +50,9 @@ class Scene:
     A press, `later` and `background` see to that, so most scenes never call it themselves.
     """
 
+    offline_note = "board.offline"
+    """The key of what the page says when the scene stops answering."""
+
     def __init__(
         self, host: Host, language: str | None = None, theme: str = "auto", large: bool = False
     ) -> None:
@@ -88,7 +91,7 @@ class Scene:
     def tree(self) -> Node:
         with self.lock:
             classes, children = self.content()
-        offline = Words(self.language)("board.offline")
+        offline = Words(self.language)(self.offline_note)
         return h(
             "div",
             f"root {classes} {flags(large=self.large)}",

@@ -1,31 +1,56 @@
-"""The table as a page of its own, served by Voilà."""
+"""The bare `paizhuo` command: one room, shown in every tab that opens its address."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 
-from paizhuo.p2p.net.addresses import LOOPBACK
-from paizhuo.widgets.jupyter.server import Server, attend, notebook, serve
+from paizhuo.widgets.native.browser import in_browser
+from paizhuo.widgets.native.host import native_host
+from paizhuo.widgets.scenes.room.room import RoomScene
+from paizhuo.widgets.text.words import Words, default_language
+from paizhuo.widgets.web.assets import page_files
+from paizhuo.widgets.web.server import Message, Tab, serve
 
-_PAGE = Path(__file__).with_name("page")
-_CELL = "from paizhuo.widgets.jupyter.entry import whole_page\nwhole_page()"
+
+class PageRoom(RoomScene):
+    """The `Audience` of the server. It passes each call on to the scene's own thread."""
+
+    offline_note = "web.offline"
+
+    def __init__(self) -> None:
+        super().__init__(native_host(), page=True)
+        self._disconnect: dict[Tab, Callable[[], None]] = {}
+
+    def tab_opened(self, tab: Tab) -> None:
+        self.host.scheduler.later(0, lambda: self._disconnect.update({tab: self.connect(tab.send)}))
+
+    def tab_said(self, message: Message, buffers: list[bytes]) -> None:
+        self.host.scheduler.later(0, partial(self.receive, message, buffers))
+
+    def tab_closed(self, tab: Tab) -> None:
+        self.host.scheduler.later(0, lambda: self._disconnect.pop(tab)())
 
 
 @contextmanager
-def table_server(env: Mapping[str, str] | None = None) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory(prefix="paizhuo-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        page = folder / "paizhuo.ipynb"
-        page.write_text(notebook(_CELL), encoding="utf-8")
-        shutil.copytree(_PAGE, folder / "voila" / "templates" / "paizhuo")
-        arguments = [str(page), f"--Voila.ip={LOOPBACK}", "--Voila.port_retries=0"]
-        settings = {"JUPYTER_PATH": name, **(env or {})}
-        with serve("paizhuo.widgets.web.voila_app", arguments, env=settings) as server:
-            yield server
+def table_page() -> Iterator[str]:
+    """Serve the room, and give its address. On the way out, step away from any open table."""
+    room = PageRoom()
+    try:
+        with serve(page_files(), room) as address:
+            yield address
+    finally:
+        table = room.release_table()
+        room.close()
+        if table:
+            table.close()  # type: ignore[attr-defined]
 
 
 def open_table(browser: bool) -> int:
-    """Serve the table until Ctrl+C, and return the command's exit code."""
-    return attend(table_server(), browser)
+    """Serve the room until Ctrl+C, and return the command's exit code."""
+    with suppress(KeyboardInterrupt), table_page() as address:
+        print(Words(default_language())("room.serving"), address, sep="\n", flush=True)
+        with in_browser(address) if browser else nullcontext():
+            while True:
+                time.sleep(60)
+    return 0

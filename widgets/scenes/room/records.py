@@ -47,7 +47,8 @@ class RecordsScreen(Screen):
             for saved, path in self._latest
         ]
         # The browser's own file button would speak the browser's language.
-        chooser = control("file", self._receive, h("input", "unseen", type="file"))
+        field = h("input", "unseen", type="file", data_limit=limits.RECORD)
+        chooser = control("file", self._receive, field)
         return h(
             "div",
             "column",

@@ -220,6 +220,7 @@ export function mount(element, { send: transmit, isLinked = () => true, isDark, 
     for (let at = 0; at === 0 || at < file.size; at += CHUNK) {
       const chunk = await file.slice(at, at + CHUNK).arrayBuffer();
       act(input, { value: { at, size: file.size } }, [chunk]);
+      if (file.size > input.dataset.limit) break; // The first chunk is enough to be refused.
     }
     input.value = "";
   }
