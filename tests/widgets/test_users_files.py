@@ -1,7 +1,6 @@
 """Every writer on a full disk, and every reader given far too much."""
 
 import errno
-import io
 import json
 import tracemalloc
 
@@ -14,8 +13,8 @@ from paizhuo.widgets.jupyter.learn import copy
 from paizhuo.widgets.native.handouts import hand_out
 from paizhuo.widgets.native.progress import ProgressFile, export, read
 from paizhuo.widgets.native.store import FileStore
-from paizhuo.widgets.terminal import inbox
 from paizhuo.widgets.terminal.cli.report import report
+from paizhuo.widgets.terminal.stdin import stdin_lines
 from support.commands import paizhuo, posix_only  # noqa: F401
 
 WRITERS = {
@@ -113,7 +112,9 @@ def test_a_huge_line_is_one_error_and_is_never_held_whole(paizhuo, command):  # 
     assert peak < 10_000_000
 
 
-def test_no_part_of_a_huge_line_at_a_table_is_taken_for_a_command():
-    typed = io.BytesIO(b"quit" + b" " * 200_000 + b"resign\nhint\nlast")
-    first, *rest = (line.decode() for line in inbox._lines(typed.read))
-    assert first.split() == ["quit", "…"] and rest == ["hint\n", "last"]
+def test_no_part_of_a_huge_line_at_a_table_is_taken_for_a_command(tmp_path, monkeypatch):
+    (tmp_path / "typed").write_bytes(b"leave" + b" " * 100_000 + b"leave\nhelp\r\n\xff\nlast")
+    with (tmp_path / "typed").open() as typed:
+        monkeypatch.setattr("sys.stdin", typed)
+        lines = [getattr(line, "code", line) for line in stdin_lines()]
+    assert lines == ["files.long-line", "help", "cli.cases.encoding", "last"]

@@ -1,1 +1,1 @@
-"""The table as text in a terminal."""
+"""The commands, in `cli`, and the table as text in a terminal."""

@@ -48,6 +48,8 @@ def _split(line: str) -> tuple[str | None, str]:
 
 
 class Controls:
+    """Carries out typed lines at a table. The command `WORD` is the method `do_WORD`."""
+
     def __init__(self, table: "Table", reporter: Reporter) -> None:
         self._table, self._reporter = table, reporter
         self._doubt: tuple[str, Question | None, Callable[[], None]] | None = None

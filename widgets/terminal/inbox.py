@@ -17,6 +17,8 @@ _TICK = 0.25
 
 
 class Inbox:
+    """A queue of statuses and a queue of typed lines, which one thread can wait on together."""
+
     def __init__(self) -> None:
         self.lines: deque[str | Problem | None] = deque()
         """A problem stands for a line that could not be read, and None for the end of input."""

@@ -17,7 +17,10 @@ SETTLE = 0.6
 
 
 class InputLoop:
-    """A `script` is input that may have been written ahead, so its lines wait to be asked for."""
+    """Passes statuses to the reporter, and typed lines to the controls.
+
+    A `script` is input that may have been written ahead, so its lines wait to be asked for.
+    """
 
     def __init__(
         self, table: "Table", reporter: Reporter, inbox: Inbox, *, script: bool = False

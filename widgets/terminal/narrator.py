@@ -31,6 +31,8 @@ _ROOMY = 40
 
 
 class Narrator(Reporter):
+    """Reports a table to a person, as text on a screen."""
+
     def __init__(
         self, game: AnyGame, screen: Screen, styler: Styler, *, since: int = 0, invite: bool = False
     ) -> None:

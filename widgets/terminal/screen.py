@@ -9,6 +9,8 @@ from paizhuo.widgets.games.console.styler import show
 
 
 class Screen:
+    """Prints each thing once, and never draws over it."""
+
     live = False
     """Whether it keeps a panel and a prompt under the log."""
 

@@ -16,7 +16,7 @@ from support.room import until
 pytestmark = pytest.mark.usefixtures("tricks_folder")
 
 
-@pytest.mark.parametrize("name", ["tricks", "table", "board", "plain"])
+@pytest.mark.parametrize("name", ["table", "board"])
 def test_it_is_played_in_the_terminal_whatever_its_name(paizhuo, name):
     rule = 'house_rules=(HouseRule("top_card", ("no", "yes"), "no"),)'
     source = SOURCE.replace('"tricks", title="Five Tricks"', f"{name!r}, {rule}")

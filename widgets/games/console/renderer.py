@@ -15,6 +15,8 @@ from paizhuo.widgets.text.words import printable
 
 
 class TextRenderer(Generic[V]):
+    """Draws one game's views and moves as text, and reads the moves that are typed."""
+
     examples: Sequence[str] = ()
     """Moves in notation, for the help."""
     rules = Event("terminal.rules.more")

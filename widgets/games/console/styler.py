@@ -67,6 +67,8 @@ def show(console: Console, items: Iterable[RenderableType]) -> None:
 
 @dataclass(frozen=True)
 class Styler:
+    """Turns catalogue keys and events into styled text. Without colour, cards get brackets."""
+
     words: Words
     coloured: bool = False
 

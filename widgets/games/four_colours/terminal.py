@@ -1,4 +1,4 @@
-"""Four Colour Cards in the terminal. A card's letters carry its colour where ink cannot."""
+"""Four Colour Cards in the terminal. Each card has its letters, in case there is no colour."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Staying at a table that has been opened or joined, and getting up from it."""
+"""Following an open table in the terminal, and printing its result at the end."""
 
 import sys
 from collections.abc import Sequence
@@ -73,9 +73,9 @@ def attend(
         raise
     except KeyboardInterrupt:
         if not finished:
-            _part(out, table)
+            _report_end(out, table)
         raise
-    return 0 if finished else _part(out, table)
+    return 0 if finished else _report_end(out, table)
 
 
 def ending(out: Output, standing: Standing, record: Path | None) -> list[RenderableType]:
@@ -83,7 +83,7 @@ def ending(out: Output, standing: Standing, record: Path | None) -> list[Rendera
     return [heading(), *final_account(out.styler, standing), *where]
 
 
-def _part(out: Output, table: Table) -> int:
+def _report_end(out: Output, table: Table) -> int:
     status = table.status
     over = status.phase in ("finished", "caught")
     if status.error and not over:

@@ -86,6 +86,8 @@ def emit_scored(out: Output, result: HandResult) -> None:
 
 
 class JsonLines(Reporter):
+    """Reports a table to a program, with one JSON object for each thing that happens."""
+
     def __init__(
         self,
         game: AnyGame,

@@ -17,6 +17,8 @@ BARE = "open"
 
 
 class Command(click.Command):
+    """A command whose usage errors are `Problem`s, and whose help comes from the catalogues."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         program = "paizhuo" if self.name == BARE else f"paizhuo {self.name}"
         ctx.allow_extra_args = True  # Click would refuse them in English.

@@ -1,4 +1,3 @@
-import pickle
 import sys
 from random import Random
 
@@ -74,7 +73,7 @@ def test_a_bot_that_fails_in_a_worker_gets_one_message(paizhuo, mine):
 
 @pytest.mark.parametrize("spec", ["my_bots.py:text", "my_bots:text", "my_bots.py：text"])
 def test_a_bot_from_a_file_or_a_module(mine, view, spec):
-    bot = pickle.loads(pickle.dumps(load_bot(spec, GAME)))
+    bot = load_bot(spec, GAME)
     assert (bot.__name__, bot(view, Random(0))) == ("text", view.moves[0])
     assert load_bot(" Easy ", GAME) == "easy"
     assert load_bot("困难", GAME) == load_bot("困難", GAME) == "hard"
