@@ -24,16 +24,22 @@ def blame(error: BaseException) -> Problem:
 
 
 class GuardedBot:
-    """Somebody's own bot. If it fails, or returns no legal move, a `Problem` says so."""
+    """Somebody's own bot. If it fails, or returns no legal move, a `Problem` says so.
+
+    A bot from a file is given its `name`, and its faults are placed by file. A notebook's cell has
+    no file name that a learner would know, so there they are placed by function.
+    """
 
     def __init__(self, bot: Bot, name: str | None = None) -> None:
-        self._bot = bot
+        self._bot, self._from_file = bot, name is not None
         self.__name__ = (name or getattr(bot, "__name__", type(bot).__name__))[: limits.NAME]
 
     def __call__(self, view: View[Any], rng: Random) -> Any:
         try:
             choice = self._bot(view, rng)
         except (Exception, SystemExit) as error:
+            if not self._from_file:
+                raise blame(error) from error
             why = plugins.blame(error)
             raise Problem("cli.bot.failed", name=self.__name__, error=why) from error
         for move in view.moves:

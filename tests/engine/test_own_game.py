@@ -38,7 +38,7 @@ def test_the_game_is_short_and_the_page_runs():
 
 def test_the_lesson_builds_the_same_game():
     first, second, *_ = sources()["code-3-game"].code
-    assert first.removesuffix("DECK") + "\n\n" + second + "\n" == SOURCE
+    assert first.removesuffix('" ".join(DECK)') + "\n\n" + second + "\n" == SOURCE
 
 
 def test_the_documented_command_passes_without_pytest():
