@@ -62,13 +62,16 @@ class Table(BaseTable):
         bots: dict[str, Bot] | None = None,
         make_session: Callable[..., MatchSession] = MatchSession,
     ) -> None:
+        if "phones" in options:
+            held.journal.update(phones=options["phones"])
         profile = held.journal.profile
+        on_lan = profile.lan and options.get("lan", True)
         games, play_options = play_settings(options, bots)
         self._thread = PeerThread(
             held,
             listen=_listen(options, profile.lan),
             port=options.get("port"),
-            phones=options.get("phones", profile.lan and options.get("lan", True)),
+            phones=on_lan if profile.phones is None else profile.phones,
             phone_port=options.get("phone_port"),
             games=games,
             play_options=play_options,

@@ -66,6 +66,11 @@ class Guessed(_Frame, frozen=True, tag="guessed"):
 class Sit(_Frame, frozen=True, tag="sit"):
     participants: _Participants = msgspec.field(name="sitters")
     agreed: bool
+    asleep: bool = False
+
+
+class Leave(_Frame, frozen=True, tag="leave"):
+    """A joiner gives its seats up. A phone that only drops its link keeps them."""
 
 
 class Draft(_Frame, frozen=True, tag="draft"):
@@ -75,6 +80,7 @@ class Draft(_Frame, frozen=True, tag="draft"):
     terms: Terms
     seats: Annotated[tuple[Seat, ...], Meta(max_length=limits.SEATS)]
     agreed: Annotated[tuple[Key, ...], Meta(max_length=limits.SEATS)]
+    asleep: Annotated[tuple[Key, ...], Meta(max_length=limits.SEATS)] = ()
     addresses: Addresses = ()
     """This and `phone_addresses` are the host's, so that a guest can send callers on."""
     phone_addresses: Addresses = ()
@@ -104,7 +110,18 @@ class Noted(_Frame, frozen=True, tag="note"):
 
 Greeting: TypeAlias = Hello | Refused | Challenge | Response | Welcome
 Frame: TypeAlias = (
-    Greeting | Code | Guessed | Sit | Draft | Sign | Have | Noted | Chartered | Signed | Desertion
+    Greeting
+    | Code
+    | Guessed
+    | Sit
+    | Leave
+    | Draft
+    | Sign
+    | Have
+    | Noted
+    | Chartered
+    | Signed
+    | Desertion
 )
 
 _FRAME: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)

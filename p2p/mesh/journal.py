@@ -66,6 +66,8 @@ class Profile(Strict, frozen=True, kw_only=True, tag_field="kind", tag="profile"
     agreed: bool = False
     contacts: tuple[Contact, ...] = ()
     port: Port = 0
+    phones: bool | None = None
+    """Whether to serve phones, if the user has said."""
     phone_port: Port = 0
     """The port on which phones were first served, under which they keep their own journals."""
     lan: bool = True

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import PROTOCOL, Charter, Terms, game_of
 from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of, table_id
-from paizhuo.p2p.mesh.frames import Draft, Frame, Sign, Sit
+from paizhuo.p2p.mesh.frames import Draft, Frame, Leave, Sign, Sit
 from paizhuo.p2p.mesh.journal import Journal
 from paizhuo.p2p.mesh.links import Links, Network
 
@@ -21,7 +23,8 @@ def _charter(draft: Draft) -> Charter | None:
 class HostLobby:
     """The host's seat list before play.
 
-    A guest who disconnects loses their seats, and asks again on reconnecting.
+    A guest who disconnects loses their seats, and asks again on reconnecting. Phones lock
+    while people wait, so a phone keeps its seats until someone else needs them.
     """
 
     def __init__(
@@ -53,8 +56,18 @@ class HostLobby:
             self._offer_again(key)
         elif isinstance(frame, Sign):
             self._signed(key, frame)
+        elif isinstance(frame, Leave):
+            self.remove(key)
 
     def gone(self, key: bytes) -> None:
+        sit = self._members.get(key)
+        if sit and sit.participants[0].phone:
+            self._members[key] = replace(sit, asleep=True)
+            self._redraft()
+        else:
+            self.remove(key)
+
+    def remove(self, key: bytes) -> None:
         if self._members.pop(key, None):
             self._redraft()
 
@@ -64,12 +77,22 @@ class HostLobby:
             self._links.send(key, self.draft)
 
     def _sit(self, key: bytes, sit: Sit) -> None:
-        room = self.draft.terms.seats - sum(seat.key != key for seat in self.draft.seats)
-        if room:
-            self._members[key] = Sit(sit.participants[:room], sit.agreed)
+        unlinked = [k for k in self._members if k not in (key, self._signer.key, *self._links.keys)]
+        for other in unlinked:  # The same person, perhaps, in a browser that lost its journal.
+            if key not in self._members and self._members[other].participants == sit.participants:
+                del self._members[other]
+        for other in unlinked:
+            if not self._room(key):
+                self._members.pop(other, None)
+        if room := self._room(key):
+            self._members[key] = replace(sit, participants=sit.participants[:room])
             self._redraft()
         else:
             self._links.send_away(key, "full")
+
+    def _room(self, key: bytes) -> int:
+        others = (sit for other, sit in self._members.items() if other != key)
+        return self.draft.terms.seats - sum(len(sit.participants) for sit in others)
 
     def _redraft(self) -> None:
         members = self._members.items()
@@ -80,6 +103,7 @@ class HostLobby:
             self.draft.terms,
             seats,
             agreed,
+            tuple(key for key, sit in members if sit.asleep),
             self._network.addresses[: limits.ADDRESSES],
             self._network.phone_addresses[: limits.ADDRESSES],
         )
@@ -114,6 +138,7 @@ class GuestLobby:
         agreeable: bool,
     ) -> None:
         self.draft: Draft | None = None
+        self.asleep = False
         self._signer = signer
         self._journal = journal
         self._links = links
@@ -123,7 +148,7 @@ class GuestLobby:
     def changed(self) -> None:
         profile = self._journal.profile
         if profile.host and profile.participants:
-            self._links.send(profile.host, Sit(profile.participants, profile.agreed))
+            self._links.send(profile.host, Sit(profile.participants, profile.agreed, self.asleep))
 
     def admitted(self, key: bytes) -> None:
         self.changed()

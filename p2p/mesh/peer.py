@@ -10,7 +10,7 @@ from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter
 from paizhuo.p2p.mesh import catchup
-from paizhuo.p2p.mesh.frames import Draft, Frame, Have
+from paizhuo.p2p.mesh.frames import Draft, Frame, Have, Leave
 from paizhuo.p2p.mesh.journal import Contact, Journal, JournalMessageStore, Participant
 from paizhuo.p2p.mesh.links import Links, Network
 from paizhuo.p2p.mesh.lobby import GuestLobby, HostLobby
@@ -178,8 +178,9 @@ class Peer:
         if key == self.signer.key and (index := keys[:seat].count(self.signer.key)):
             self.journal.update(participants=participants[:index] + participants[index + 1 :])
             self.lobby.changed()
-        elif key and key != self.signer.key and self.hosting:
+        elif key and key != self.signer.key and isinstance(self.lobby, HostLobby):
             self.links.send_away(key, "turned-away")
+            self.lobby.remove(key)
         else:
             raise TableError("table.error.cannot-turn-away")
 
@@ -189,6 +190,9 @@ class Peer:
         if self.session:
             self.session.asleep = asleep
             self.session.announce()
+        elif isinstance(self.lobby, GuestLobby):
+            self.lobby.asleep = asleep
+            self.lobby.changed()
 
     def _in_lobby(self) -> Draft:
         if self.session or self.lobby.draft is None:
@@ -258,3 +262,5 @@ class Peer:
         elif self.hosting and (for_good or self.journal.profile.classroom is None):
             for key in list(self.links.keys):
                 self.links.send_away(key, "closed")
+        elif host := self.journal.profile.host:
+            self.links.send(host, Leave())

@@ -52,6 +52,7 @@ def _lobby(peer: Peer) -> dict[str, Any]:
             seat.bot,
             keys.index(seat.key),
             local=seat.key == ours,
+            presence="asleep" if seat.key in draft.asleep and seat.key != ours else "here",
             phone=bool(seat.phone),
             held_by=seat.held_by or None,
             agreed=peer.journal.profile.agreed if seat.key == ours else seat.key in draft.agreed,

@@ -187,6 +187,32 @@ def test_a_reload_in_the_lobby_and_in_mid_hand_returns_to_the_same_seat_and_card
     finish(ada, again)
 
 
+def test_a_phone_that_locks_in_the_lobby_keeps_its_seat_until_it_is_needed(house):
+    ada = house.host(seats=3)
+
+    def shows(*seats):
+        eventually(lambda: seats == tuple(f"{p.name} {p.presence}" for p in ada.status.players[1:]))
+
+    bo, cy = house.phone(ada), house.phone(ada, "Cy")
+    bo.do(bo.table.sleep)
+    shows("Bo asleep", "Cy here")
+    bo.kill()
+    cy.kill()
+    shows("Bo asleep", "Cy asleep")
+    bo = house.reopen(bo)
+    shows("Bo here", "Cy asleep")
+    di = house.phone(ada, "Di")
+    shows("Bo here", "Di here")
+    assert house.reopen(cy).wait().error.code == "table.refused.full"
+    di.do(di.table.leave)
+    bo.kill()
+    shows("Bo asleep")
+    house.phone(ada).kill()  # Bo again, in a browser that has forgotten its seat.
+    shows("Bo asleep")
+    ada.turn_away(1)
+    shows()
+
+
 def test_nothing_is_sent_until_the_journal_has_committed(house):
     ada, bo = house.stalled()
     step = bo.status.step.number
@@ -272,7 +298,7 @@ def test_a_restarted_laptop_has_the_same_link_and_its_phones_come_back(house):
     link = ada.status.link
     crash(ada)
     bo.wait(lambda status: not status.connected)
-    again = house.keep(Table.resume(ada.journal, games=ONLY_PIPS, auto="easy", phones=True))
+    again = house.keep(Table.resume(ada.journal, games=ONLY_PIPS, auto="easy"))
     assert again.status.link == link
     bo.do(bo.table.resign)
     finish(again, bo)
