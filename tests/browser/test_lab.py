@@ -54,9 +54,6 @@ def test_two_browsers_on_their_own_kernels_play_both_games(lab, new_page):
                 press(page, "lobby")
         assert endings[0] == endings[1]
 
-    # Keys stay with the table, where JupyterLab would make the cell Markdown.
-    control(ann, "replay").focus()
-    ann.keyboard.press("m")
     run_all(ann)
     expect(ann.locator(".jp-InputPrompt")).to_have_text("[2]:")
     expect(ann.locator(".pz-frame .pz-ranking")).to_have_count(1)

@@ -18,7 +18,7 @@ def load_script(page, send):
     page.set_content(
         _PAGE.format(css=SceneWidget._css, script=json.dumps(SceneWidget._esm), send=send)
     )
-    page.wait_for_function("window.hear")
+    page.wait_for_function("'hear' in window")
 
 
 class Bridge:

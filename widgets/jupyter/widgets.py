@@ -64,6 +64,9 @@ class SceneWidget(anywidget.AnyWidget, Generic[S]):
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         return getattr(self.scene, name)
 
+    def __dir__(self) -> set[str]:
+        return {*super().__dir__(), *(name for name in dir(self.scene) if name[0] != "_")}
+
     def close(self) -> None:
         """Close the scene, and take the widget off the page."""
         if self.comm is not None:
@@ -78,11 +81,13 @@ class SceneWidget(anywidget.AnyWidget, Generic[S]):
                 setattr(self.scene, change.name, change.new)
 
     def _scene_changed(self) -> None:
-        with self.hold_trait_notifications():  # An observer of one trait finds all up to date.
-            for name in _SETTINGS:
-                self.set_trait(name, getattr(self.scene, name))
-            for name, value in self.scene.facts().items():
-                self.set_trait(name, value)
+        for name in _SETTINGS:
+            self.set_trait(name, getattr(self.scene, name))
+        facts = self.scene.facts()
+        if any(getattr(self, name) != value for name, value in facts.items()):
+            with self.hold_trait_notifications():  # An observer of one finds all up to date.
+                for name, value in facts.items():
+                    self.set_trait(name, value)
 
 
 class Board(SceneWidget[BoardScene]):

@@ -1,0 +1,50 @@
+"""Our widgets beside others in JupyterLab, and the keys that they leave to it."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from support.browser import control, press
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "browser.md").read_text(encoding="utf-8")
+[SLIDER] = [b for b in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL) if "IntSlider" in b]
+LOBBY = "from paizhuo.widgets import lobby\nlobby()"
+# anywidget gives a module two seconds to load.
+SLOW = """from paizhuo.widgets import Board
+class Slow(Board):
+    _esm = "await new Promise((resolve) => setTimeout(resolve, 2500));" + Board._esm
+Slow("four-colours")"""
+
+
+def test_the_manuals_slider_drives_a_board_and_a_slow_script_still_gets_its_drawings(lab, new_page):
+    page = lab.run(new_page(viewport={"width": 1366, "height": 1600}), SLIDER, SLOW)
+    box = page.locator(".widget-vbox")
+    expect(box.locator(".pz-hand .pz-card")).to_have_count(8)
+    expect(box.get_by_text("In play")).to_be_visible()
+    box.locator(".noUi-handle").press("End")
+    expect(box.locator(".pz-result")).to_be_visible()
+    expect(box.get_by_text("Finished")).to_be_visible()
+    expect(page.locator(".pz-bare .pz-face-back-four-colours")).to_be_visible()
+
+
+def test_chords_reach_jupyterlab_and_plain_keys_do_not(lab, new_page):
+    page = lab.run(new_page(), LOBBY, "'another cell'")
+    cells = page.locator(".jp-Notebook .jp-CodeCell")
+    press(page, "bots")
+    name = control(page, "name")
+    name.press_sequentially("dd am")
+    name.press("Control+a")
+    name.press_sequentially("Mm")
+    expect(name).to_have_value("Mm")
+    control(page, "back").focus()
+    for key in "m", "a", "d", "d", "Shift+M":
+        page.keyboard.press(key)
+
+    for place in control(page, "back"), name:
+        with page.expect_response(lambda r: r.request.method == "PUT" and "api/contents" in r.url):
+            place.press("Control+s")
+    expect(cells).to_have_count(2)
+    control(page, "back").press("Shift+Enter")
+    expect(cells.first.locator(".jp-InputPrompt")).to_have_text("[3]:")
+    expect(control(page, "name")).to_have_value("Mm")
