@@ -21,10 +21,10 @@ def test_the_manuals_slider_drives_a_board_and_a_slow_script_still_gets_its_draw
     page = lab.run(new_page(viewport={"width": 1366, "height": 1600}), SLIDER, SLOW)
     box = page.locator(".widget-vbox")
     expect(box.locator(".pz-hand .pz-card")).to_have_count(8)
-    expect(box.get_by_text("In play")).to_be_visible()
+    expect(box.locator(".widget-label:visible").last).to_have_text("In play")
     box.locator(".noUi-handle").press("End")
     expect(box.locator(".pz-result")).to_be_visible()
-    expect(box.get_by_text("Finished")).to_be_visible()
+    expect(box.locator(".widget-label:visible").last).to_have_text("Finished")
     expect(page.locator(".pz-bare .pz-face-back-four-colours")).to_be_visible()
 
 

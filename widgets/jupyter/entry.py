@@ -12,12 +12,11 @@ from paizhuo.p2p.plugins import load_game, make_known
 from paizhuo.p2p.storage.saved import Saved
 from paizhuo.p2p.storage.unfinished import unfinished
 from paizhuo.p2p.table import Options, Table
-from paizhuo.widgets import explain
 from paizhuo.widgets.jupyter.widgets import Room
 from paizhuo.widgets.native.store import FileStore
 from paizhuo.widgets.scenes.preferences import PACES
 from paizhuo.widgets.scenes.room.replay import ReplayScreen
-from paizhuo.widgets.text.words import Words
+from paizhuo.widgets.text.words import Words, explain
 
 _store = FileStore()
 _current: Room | None = None

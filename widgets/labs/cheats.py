@@ -7,7 +7,8 @@ from typing import NamedTuple
 from paizhuo.engine import Problem
 from paizhuo.engine.games import GAMES, find_game
 from paizhuo.lessons.cheats import CHEATS, kinds
-from paizhuo.p2p import Sandbox, Status
+from paizhuo.p2p.sandbox import Sandbox
+from paizhuo.p2p.status import Status
 from paizhuo.widgets.labs.evidence import Message, case, evidence
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.labs.host import LabHost

@@ -8,7 +8,7 @@ import msgspec
 from paizhuo.engine import Problem
 from paizhuo.lessons.trust.ledger import BEN, MEI, Guard, Ledger, Line
 from paizhuo.lessons.trust.toy import digest
-from paizhuo.p2p import Sandbox
+from paizhuo.p2p.sandbox import Sandbox
 from paizhuo.widgets.labs.exhibit import Exhibit, grid
 from paizhuo.widgets.presenter.account import verdict
 from paizhuo.widgets.scenes.form import Form, select

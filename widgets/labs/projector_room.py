@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from paizhuo.engine.games import GAMES
-from paizhuo.p2p import Sandbox, Status
+from paizhuo.p2p.sandbox import Sandbox
+from paizhuo.p2p.status import Status
 from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.presenter.names import view_names
 from paizhuo.widgets.scenes.form import Form

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from paizhuo.lessons.trust.ledger import BEN, MEI, YOU
-from paizhuo.p2p import Sandbox
+from paizhuo.p2p.sandbox import Sandbox
 from paizhuo.p2p.status import StepInfo
 from paizhuo.widgets.labs.evidence import said
 from paizhuo.widgets.labs.exhibit import Exhibit, grid

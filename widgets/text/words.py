@@ -154,3 +154,14 @@ class Words:
             yield Part(self(f"{spec}.{value}"), key=f"{spec}.{value}")
         else:
             yield Part(printable(format(value, spec)))
+
+
+def explain(
+    what: Event | Problem, *, names: Sequence[str] = (), language: str | None = None
+) -> str:
+    """An error, a refusal or an event as a sentence.
+
+    >>> explain(Problem("engine.not-your-turn"), language="en")
+    'It is not your turn.'
+    """
+    return Words(language or default_language(), names).tell(what)
