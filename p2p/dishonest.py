@@ -33,7 +33,7 @@ class CheatingSession(MatchSession):
             self.journal.update(stopping=True)
             self.leave(for_good=True)
             return
-        if self._leaver.deserts(turn):
+        if len(self.match.referee.charter.keys) > 1 and self._leaver.deserts(turn):
             self.links.broadcast(self.lone_successor(self.match.referee.log.step - 1))
         bodies = self._adapter.say(turn, choice)
         if not bodies:

@@ -17,7 +17,7 @@ def prefers(
     """
     charter, referee = read_charter(chartered.payload), match.referee
     index = match.index(charter.after.table) if charter.after else None
-    if index is None or referee.conviction:
+    if index is None or referee.over:
         return False
     offered = ballot.Branch(table_id(chartered.payload), frozenset(charter.keys))
     first = match.tables[0].charter.keys
@@ -29,9 +29,7 @@ def prefers(
         cut_off = us in referee.charter.keys and roster.lately_alone
         return ballot.should_follow(us, offered, remaining, elsewhere, cut_off)
     company = set(referee.charter.keys)
-    if referee.finished and us in company:
-        return False
-    if us not in company and not referee.finished:  # An onlooker has no reason to wait for anyone.
+    if us not in company:  # An onlooker has no reason to wait for anyone.
         company.difference_update(unable)
     sibling, begun = match.tables[index + 1], has_begun(match, index + 1)
     ours = ballot.Branch(sibling.table, frozenset(sibling.charter.keys))
