@@ -115,11 +115,11 @@ def settled(target: Locator) -> Locator:
     return target.and_(target.page.locator(":not([data-settling])"))
 
 
-def click(target: Locator) -> None:
+def click(target: Locator, touch: bool = False) -> None:
     """Click a control once it has settled, and again if it changed just then and refused."""
     for _ in range(_CLICKS):
         target.page.evaluate(_NOTE_CLICK)
-        settled(target).click()
+        settled(target).tap() if touch else settled(target).click()
         if not target.page.evaluate(_REFUSED):
             return
     raise TimeoutError(f"{target} refused {_CLICKS} clicks")

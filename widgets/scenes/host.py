@@ -93,6 +93,10 @@ class SavedTable:
 class Store(Protocol):
     """What is kept from one run to the next."""
 
+    @property
+    def download(self) -> Callable[[Path], None] | None:
+        """Hands the person a copy of a record. None where they can reach its file themselves."""
+
     def preferences(self) -> Preferences: ...
 
     def remember(self, **changes: object) -> None:

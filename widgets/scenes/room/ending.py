@@ -1,5 +1,7 @@
 """The end of a match: the scores, or why there are none."""
 
+from pathlib import Path
+
 from paizhuo.engine import Event
 from paizhuo.p2p.status import Status
 from paizhuo.widgets.presenter.account import headline
@@ -10,7 +12,8 @@ from paizhuo.widgets.scenes.scores import scores
 from paizhuo.widgets.text.words import Words
 
 
-def ending(words: Words, status: Status, actions: Child) -> Child:
+def ending(words: Words, status: Status, record: Path | None, actions: Child) -> Child:
+    """`record` is a file to tell the reader of."""
     interrupted = status.phase == "playing"
     played = status.phase not in ("joining", "lobby")
     title = headline(status) if played and not interrupted else Event("presenter.headline.closed")
@@ -21,8 +24,6 @@ def ending(words: Words, status: Status, actions: Child) -> Child:
         notice(words, status.error),
         played and scores(words, status),
         played and trust.conclusion(words, status),
-        h("p", "quiet path", words("room.record", path=str(status.record)))
-        if status.record
-        else None,
+        h("p", "quiet path", words("room.record", path=str(record))) if record else None,
         h("div", "row", actions),
     )

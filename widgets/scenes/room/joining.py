@@ -57,7 +57,8 @@ class JoinScreen(Screen):
         fields = [
             not self._watch and name_field(words, form),
             form.text("code", words("room.field.code"), inputmode="tel", placeholder="42-815-307"),
-            form.text("address", words("room.field.address"), placeholder="192.168.1.20:50000"),
+            self.room.host.tables.lan
+            and form.text("address", words("room.field.address"), placeholder="192.168.1.20:50000"),
         ]
         return h(
             "form",

@@ -40,9 +40,14 @@ class RecordsScreen(Screen):
             h(
                 "li",
                 "",
-                h("div", "", h("strong", "", _title(words, path))),
-                h("span", "quiet", date_and_time(saved)),
+                h(
+                    "div",
+                    "",
+                    h("strong", "", _title(words, path)),
+                    h("p", "quiet", date_and_time(saved)),
+                ),
                 self.button(f"replay:{path.stem}", partial(start_replay, self.room, path)),
+                self.download(path),
             )
             for saved, path in self._latest
         ]

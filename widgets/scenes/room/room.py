@@ -50,6 +50,10 @@ class RoomScene(Scene):
         """The screen under all the others. It is made anew whenever it comes back into view."""
         return LobbyScreen(self)
 
+    def alert(self, words: Words) -> Child:
+        """What the host itself has to say, above the screen."""
+        return None
+
     @property
     def top_screen(self) -> Screen:
         return self._screens[-1]
@@ -198,6 +202,7 @@ class RoomScene(Scene):
         main = h(
             "div",
             "main",
+            self.alert(words),
             notice(words, Event("room.table-waits") if called else None),
             not over and notice(words, self.notice),
             h("div", "screen", screen.draw(), data_key=id(screen)),

@@ -83,6 +83,11 @@ class Screen(ABC):
 
         return partial(self.room.show_dialog, dialog)
 
+    def download(self, record: Path) -> Child:
+        """A button that saves a copy of a record, where the person cannot reach its file."""
+        download = self.room.host.store.download
+        return download and self.button(f"download:{record.stem}", partial(download, record))
+
     def resume(self, journal: Path) -> None:
         start = partial(self.room.host.tables.resume, journal, pace=self.room.pace)
         self.room.open_table("room.busy.resuming", start)

@@ -172,7 +172,8 @@ class TableScreen(Screen):
         scored = state is not None and state.view is not None and state.view.outcome is not None
         last_look = status.phase == "finished" and scored and not self._summed_up
         if status.over and not last_look:
-            return ending(words, status, self._ways_on())
+            record = None if self.room.host.store.download else status.record
+            return ending(words, status, record, self._ways_on())
         if state is None:
             return [self._banner(), self._waiting_room.draw(status)]
         state.names = view_names(words, status)
@@ -231,6 +232,7 @@ class TableScreen(Screen):
             first,
             status.record is not None
             and self.button("replay", partial(start_replay, room, status.record)),
+            status.record is not None and self.download(status.record),
             self._reviews(),
             bool(status.steps) and not status.closed and self.button("inspect", self._inspect),
         ]

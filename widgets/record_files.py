@@ -1,4 +1,4 @@
-"""Record files, listed and read for the replay viewer. Nothing here needs a thread or a lock."""
+"""Record files, listed and read for the replay viewer, by a laptop and by a phone alike."""
 
 import tempfile
 from contextlib import suppress

@@ -1,0 +1,46 @@
+"""The words of the door: the form that `static/door.js` shows while Python loads."""
+
+import json
+from html import escape
+from string import Template
+
+from paizhuo.engine import Event, Problem
+from paizhuo.p2p import limits
+from paizhuo.widgets.text.words import LANGUAGES, Words
+
+_KEYS = (
+    "room.language",
+    "room.field.name",
+    "room.field.code",
+    "room.error.no-name",
+    "table.error.code-form",
+    "web.door.heading",
+    "web.door.join",
+    "web.door.watch",
+    "web.door.lobby",
+    "web.door.trust",
+    "web.door.loading",
+    "web.door.entering",
+    "web.door.returning",
+    "web.door.retry",
+    "web.door.no-storage",
+    "web.door.no-python",
+    "web.door.no-download",
+)
+
+
+def in_every_language(what: Event | Problem) -> dict[str, str]:
+    """The door changes its language by itself, so it is given all of them."""
+    return {language: Words(language).tell(what) for language in LANGUAGES}
+
+
+def fill_in(template: bytes) -> bytes:
+    messages = {key: in_every_language(Event(key)) for key in _KEYS}
+    settings = {"languages": LANGUAGES, "messages": messages}
+    no_script = in_every_language(Event("web.door.no-script")).values()
+    page = Template(template.decode()).substitute(
+        settings=json.dumps(settings, ensure_ascii=False).replace("<", "\\u003c"),
+        no_script="".join(f"<p>{escape(text)}</p>" for text in no_script),
+        longest_name=limits.NAME,
+    )
+    return page.encode()

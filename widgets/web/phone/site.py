@@ -1,0 +1,57 @@
+"""What a laptop serves to phones: static files, the same for everyone, with no code or name."""
+
+import gzip
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from paizhuo.engine import Problem
+from paizhuo.p2p.site import Site, StaticFile
+from paizhuo.widgets.web import runtime
+
+
+def site() -> Site:
+    """The entry point `paizhuo.phones`. Raises a `Problem` if the browser's runtime is missing."""
+    if not runtime.available():
+        raise Problem("runtime.missing", command=runtime.ADD_COMMAND)
+    return Site(_OnDemand())
+
+
+class _OnDemand(Mapping[str, StaticFile]):
+    """A table that no phone calls spends nothing on files, and the door never waits for Python's."""
+
+    def __getitem__(self, path: str) -> StaticFile:
+        return _page_files().get(path) or _runtime_files()[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_page_files() | _runtime_files())
+
+    def __len__(self) -> int:
+        return len(_page_files() | _runtime_files())
+
+
+@cache
+def _page_files() -> dict[str, StaticFile]:
+    from paizhuo.widgets.web.assets import content_type, headers, page_files, static_files
+    from paizhuo.widgets.web.phone.door import fill_in
+
+    shared, own = page_files(), static_files("paizhuo.widgets.web.phone")
+    del shared["page.js"]
+    own["style.css"] = shared["style.css"] + own["style.css"]
+    own["index.html"] = fill_in(own["index.html"])
+    # A phone calls every laptop at its table, so its sockets cannot be held to one address.
+    policy = headers("script-src 'self' 'wasm-unsafe-eval'", "connect-src 'self' ws:")
+    zipped = policy | {"Content-Encoding": "gzip"}
+    files = {
+        f"/{name}": StaticFile(gzip.compress(data, mtime=0), content_type(name), zipped)
+        for name, data in (shared | own).items()
+    }
+    files["/"] = files.pop("/index.html")
+    return files
+
+
+@cache
+def _runtime_files() -> dict[str, StaticFile]:
+    """Their addresses change with their content, so `/python.js` points to the present ones."""
+    pointer = f'export * from "{runtime.loader_url()}";\n'.encode()
+    files = {path: StaticFile(*file) for path, file in runtime.files().items()}
+    return files | {"/python.js": StaticFile(pointer, "text/javascript")}

@@ -1,0 +1,90 @@
+// The door: the form that a phone shows at once, while Python loads. It only gathers a name and a
+// code. Python judges them, and draws every screen after this one.
+
+const byId = (id) => document.getElementById(id);
+
+// The one of our languages that the phone asks for first.
+function phonesLanguage() {
+  for (const tag of navigator.languages.map((each) => each.toLowerCase())) {
+    if (/^en\b/.test(tag)) return "en";
+    if (/^(zh|yue)\b/.test(tag)) return /hant|tw|hk|mo/.test(tag) && !/hans/.test(tag) ? "zh-Hant" : "zh-Hans";
+  }
+  return "en";
+}
+
+// `enter` is called with what the player wants: { way, name, code, language }.
+export function openDoor({ languages, messages }, code, enter) {
+  const door = byId("door");
+  const state = {
+    language: phonesLanguage(),
+    theme: "auto",
+    askCode: !code,
+    progress: 0,
+    entering: false,
+    returning: false,
+    refusal: null, // One of our keys, or Python's own sentence in each language.
+    stopped: false, // This browser can go no further.
+  };
+  const say = (what) => (typeof what === "string" ? messages[what] : what)[state.language];
+
+  function update(changes) {
+    const { language, theme, askCode, progress, entering, returning, refusal, stopped } =
+      Object.assign(state, changes);
+    document.documentElement.lang = byId("language").value = language;
+    const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+    door.dataset.theme = theme === "auto" ? (dark ? "dark" : "light") : theme;
+    for (const node of door.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
+    for (const node of door.querySelectorAll("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
+    byId("heading").textContent = say(returning && !stopped ? "web.door.returning" : "web.door.heading");
+    byId("refusal").hidden = !refusal;
+    byId("refusal").textContent = refusal ? say(refusal) : "";
+    byId("code").parentNode.hidden = !askCode;
+    Object.assign(door.querySelector("fieldset"), { hidden: returning || stopped, disabled: entering });
+    byId("offer").hidden = !stopped;
+    byId("loading").hidden = stopped || (progress === 1 && !entering && !returning);
+    byId("waiting").textContent = say(entering || returning ? "web.door.entering" : "web.door.loading");
+    if (progress < 1) door.querySelector("progress").value = progress;
+    else door.querySelector("progress").removeAttribute("value");
+  }
+
+  function choose(way) {
+    const [name, code] = [byId("name"), byId("code")];
+    if (way === "join" && !name.value.trim()) return refuse("room.error.no-name", name);
+    if (way !== "lobby" && !code.value.trim()) return refuse("table.error.code-form", code);
+    update({ entering: true, refusal: null });
+    enter({ way, name: name.value, code: code.value, language: state.language });
+  }
+
+  function refuse(refusal, field) {
+    update({ refusal, entering: false, returning: false, askCode: state.askCode || field.id === "code" });
+    field.focus();
+  }
+
+  for (const [tag, name] of Object.entries(languages)) byId("language").add(new Option(name, tag));
+  byId("language").onchange = ({ target }) => update({ language: target.value });
+  door.querySelector("form").onsubmit = (event) => {
+    event.preventDefault();
+    if (document.activeElement === byId("name") && !byId("code").value) byId("code").focus();
+    else choose("join");
+  };
+  for (const way of ["watch", "lobby"]) byId(way).onclick = () => choose(way);
+  byId("retry").onclick = () => location.reload();
+  byId("code").value = code;
+  update({});
+  door.hidden = false;
+  byId("name").focus();
+
+  return {
+    update,
+    language: () => state.language,
+    suggestName: (name) => (byId("name").value = byId("name").value || name),
+    // Ask again, with the focus on the field "name" or "code".
+    refuse: (refusal, field) => refuse(refusal, byId(field)),
+    // Say why this browser cannot take a seat. `#offer` holds what it can do instead.
+    stop(refusal) {
+      update({ refusal, stopped: true });
+      door.hidden = false;
+    },
+    close: () => (door.hidden = true),
+  };
+}

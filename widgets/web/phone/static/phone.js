@@ -1,0 +1,100 @@
+// The phone's page: the door at once, then the room, which Python draws from a worker.
+
+import { stayAwake } from "./awake.js";
+import { openDoor } from "./door.js";
+import { mount } from "./scene.js";
+import { openStorage } from "./storage.js";
+
+const BETWEEN_RELOADS = 30000; // Milliseconds.
+
+const settings = JSON.parse(document.getElementById("settings").textContent);
+const code = /^#[\d-]+$/.test(location.hash) ? location.hash.slice(1) : "";
+const door = openDoor(settings, code, (wish) => tell({ enter: wish }));
+let worker;
+let scene;
+
+// The worker keeps messages, in order, until Python is ready for them.
+function tell(message, buffers = []) {
+  worker.postMessage({ text: JSON.stringify(message), buffers: buffers.map((each) => new Uint8Array(each)) });
+}
+
+function stop(why) {
+  worker?.terminate();
+  document.getElementById("scene").hidden = true;
+  door.stop(why);
+}
+
+// What Python may ask of the page, besides drawing.
+const requests = {
+  ready: () => door.update({ progress: 1, returning: false }),
+
+  ask: ({ refusal, field }) => door.refuse(refusal, field),
+
+  room() {
+    door.close();
+    const element = Object.assign(document.getElementById("scene"), { hidden: false });
+    scene ??= mount(element, { send: tell });
+  },
+
+  seated({ seated }) {
+    stayAwake(seated);
+    // From now on a reload goes back to the open table, and the code is not left on show.
+    if (seated) history.replaceState(null, "", location.pathname);
+  },
+
+  download({ name }, data) {
+    const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(URL.revokeObjectURL, 60000, href);
+  },
+
+  // Safari can cut a sleeping page off from its storage, and only a reload mends that.
+  reload() {
+    if (Date.now() - (history.state?.reloadedAt ?? 0) < BETWEEN_RELOADS) return;
+    history.replaceState({ reloadedAt: Date.now() }, "");
+    location.reload();
+  },
+};
+
+function hear({ data: { progress, failed, why, text, data } }) {
+  if (progress !== undefined) return door.update({ progress });
+  if (failed) {
+    console.error(why);
+    return stop(failed);
+  }
+  const message = JSON.parse(text);
+  if (message.request) requests[message.request](message, data);
+  else scene.receive(message);
+}
+
+// Python has the last word on all of this, but is seconds away.
+async function recall() {
+  const storage = await openStorage();
+  const { preferences = "{}", seat } = Object.fromEntries(await storage.settings());
+  const { name = "", language, theme = "auto" } = JSON.parse(preferences);
+  door.suggestName(name);
+  door.update({ theme, language: language ?? door.language() });
+  if (seat && [seat[1], ""].includes(code)) door.update({ returning: true });
+}
+
+async function start() {
+  if (!globalThis.WebAssembly || !globalThis.Worker) return stop("web.door.no-python");
+  worker = new Worker("worker.js", { type: "module" });
+  worker.onmessage = hear;
+  worker.onerror = () => scene || stop("web.door.no-python");
+  try {
+    await recall();
+  } catch {
+    return stop("web.door.no-storage");
+  }
+  // A tab that is restored in the background must not take the seat from the one in use.
+  while (document.hidden) await new Promise((shown) => addEventListener("visibilitychange", shown, { once: true }));
+  tell({ arrived: { code, language: door.language() } });
+  for (const type of ["visibilitychange", "pagehide", "pageshow", "online"]) {
+    addEventListener(type, () => tell({ asleep: document.hidden || type === "pagehide" }));
+  }
+}
+
+// Another table's code was scanned into this tab.
+addEventListener("hashchange", () => location.reload());
+start();
