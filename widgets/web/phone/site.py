@@ -17,7 +17,7 @@ def site() -> Site:
 
 
 class _OnDemand(Mapping[str, StaticFile]):
-    """A table that no phone calls spends nothing on files, and the door never waits for Python's."""
+    """A table that no phone calls prepares no files, and the door never waits for the runtime."""
 
     def __getitem__(self, path: str) -> StaticFile:
         return _page_files().get(path) or _runtime_files()[path]
