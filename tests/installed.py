@@ -7,6 +7,8 @@ import sys
 import urllib.request
 from pathlib import Path
 
+from paizhuo.widgets.web import runtime
+
 PAIZHUO = Path(sys.executable).with_name("paizhuo")
 os.environ.update(PAIZHUO_HOME="home", PAIZHUO_LISTEN="127.0.0.1", PAIZHUO_LANG="zh-Hant")
 
@@ -34,4 +36,7 @@ assert "JupyterLab" in page("learn", "course")
 assert {"en", "zh-Hans", "zh-Hant"} == {
     path.parent.name for path in Path().glob("course/*/*.ipynb")
 }
-print("The installed wheel runs the table, the course and a demo.")
+# The build leaves a copy of the runtime in the cache, which must not stand in for the wheel's.
+os.environ["XDG_CACHE_HOME"] = str(Path("no-cache").absolute())
+assert runtime.loader_url() in runtime.files()
+print("The installed wheel runs the table, the course and a demo, and has the runtime for phones.")

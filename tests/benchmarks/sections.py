@@ -23,6 +23,12 @@ class Section(NamedTuple):
     """Distributions that paizhuo does not depend on."""
 
 
+def _browser(effort: float) -> Iterator[Figure]:
+    from benchmarks import browser
+
+    return browser.measure(effort)
+
+
 def _repaint(effort: float) -> Iterator[Figure]:
     from benchmarks import repaint
 
@@ -69,6 +75,7 @@ SECTIONS = {
     "classroom": Section(scale.classroom),
     "long-match": Section(scale.long_match),
     "repaint": Section(_repaint, ("playwright",)),
+    "browser": Section(_browser, ("playwright",)),
     "bots": Section(commands.bots),
 }
 

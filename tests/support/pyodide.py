@@ -90,10 +90,10 @@ class Worker:
         return self.page.evaluate(_ASK, ["run", code])
 
     def add(self, name, path):
-        """Make a file of this machine importable there."""
+        """Copy a file of this machine to `name`, a path from which Python imports there."""
         self.run(f"""
 import importlib, pathlib
-file = pathlib.Path("/site", *{name!r}.split(".")).with_suffix(".py")
+file = pathlib.Path("/site", {name!r})
 file.parent.mkdir(parents=True, exist_ok=True)
 file.write_bytes({path.read_bytes()!r})
 importlib.invalidate_caches()""")
