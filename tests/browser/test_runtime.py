@@ -59,15 +59,10 @@ def test_the_catalogues_are_there(python, language, key):
 
 
 def test_secrets_come_from_the_browsers_generator(python):
-    drawn = python.run("""
-import js, secrets
-
-js.crypto.getRandomValues = lambda array: array.fill(7)
-try:
-    drawn = secrets.token_hex(32) + f"{secrets.randbits(128):032x}"
-finally:
-    del js.crypto.getRandomValues
-drawn""")
+    (worker,) = python.page.workers
+    worker.evaluate("void (crypto.getRandomValues = (array) => array.fill(7))")
+    drawn = python.run("import secrets; secrets.token_hex(32) + f'{secrets.randbits(128):032x}'")
+    worker.evaluate("delete crypto.getRandomValues")
     assert drawn == "07" * 48
 
 
