@@ -55,11 +55,12 @@ def test_the_wheel_holds_the_four_folders_and_the_runtime_with_its_licences(sour
     surplus = {name.removeprefix(built) for name in surplus_in_wheel(source)}
     assert {name.partition("/")[0] for name in surplus} == {
         "served",
+        "served.json",
         "licences",
         "packages.zip",
         "bytecode.zip",
     }
-    assert "served/pyodide.asm.wasm" in surplus
+    assert "served/pyodide.asm.wasm.gz" in surplus
     notice = (supply.RECIPE / "NOTICE.txt").read_text(encoding="utf-8").replace(",", " ").split()
     named = {f"licences/{word}" for word in [*notice, "NOTICE.txt"] if word.endswith(".txt")}
     assert named == {name for name in surplus if name.startswith("licences/")}

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from paizhuo.engine import Problem
 from paizhuo.widgets.text.words import compile_catalogue
 from paizhuo.widgets.web.runtime import supply
+from paizhuo.widgets.web.runtime.contents import own_files
 
 __all__ = ["ADD_COMMAND", "File", "available", "files", "loader_url"]
 
@@ -67,30 +68,29 @@ def files() -> Mapping[str, File]:
     folder = _folder()
     if folder is None:
         raise Problem("runtime.missing", command=ADD_COMMAND)
-    vendor = {path.name: path.read_bytes() for path in sorted((folder / "served").iterdir())}
+    vendor = json.loads((folder / "served.json").read_bytes())
     modules = _modules(folder)
-    own = {"modules.bin": b"".join(modules.values())}
+    packed, vendor_url = b"".join(modules.values()), _folder_url(json.dumps(vendor).encode())
     manifest = {
-        "vendor": _address(vendor),
-        "sizes": {name: len(data) for name, data in (vendor | own).items()},
+        "vendor": vendor_url,
+        "sizes": {name: vendor[name]["size"] for name in vendor} | {"modules.bin": len(packed)},
         "modules": [(name, len(data)) for name, data in modules.items()],
     }
-    prefix = f"const manifest = {json.dumps(manifest)};\n".encode()
-    own["loader.js"] = prefix + (HERE / "loader.js").read_bytes()
+    loader = f"const manifest = {json.dumps(manifest)};\n".encode()
+    loader += (HERE / "loader.js").read_bytes()
+    own_url = _folder_url(loader + packed)
+    gzipped = {vendor_url + name: (folder / f"served/{name}.gz").read_bytes() for name in vendor}
+    for name, data in ("loader.js", loader), ("modules.bin", packed):
+        gzipped[own_url + name] = gzip.compress(data, 6, mtime=0)
     return {
-        address + name: File(
-            gzip.compress(data, 6, mtime=0),
-            _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream"),
-        )
-        for address, group in ((_address(vendor), vendor), (_address(own), own))
-        for name, data in group.items()
+        url: File(data, _TYPES.get(PurePosixPath(url).suffix, "application/octet-stream"))
+        for url, data in gzipped.items()
     }
 
 
-def _address(group: Mapping[str, bytes]) -> str:
-    """A folder named after all that it holds, as Pyodide fixes the names of its own files."""
-    digests = [(name, hashlib.sha256(data).hexdigest()) for name, data in group.items()]
-    return f"/runtime/{hashlib.sha256(json.dumps(digests).encode()).hexdigest()[:16]}/"
+def _folder_url(contents: bytes) -> str:
+    """The hash goes in a folder's name, as Pyodide fixes the names of its own files."""
+    return f"/runtime/{hashlib.sha256(contents).hexdigest()[:16]}/"
 
 
 def _modules(folder: Path) -> dict[str, bytes]:
@@ -98,7 +98,7 @@ def _modules(folder: Path) -> dict[str, bytes]:
     modules = supply.read_zip(folder / "packages.zip")
     modules |= dict.fromkeys(_SPAKE2_IMPORTS, (HERE / "spake2_hkdf.py").read_bytes())
     bytecode = supply.read_zip(folder / "bytecode.zip")
-    for name, data in supply.own_files(ROOT):
+    for name, data in own_files(ROOT):
         if name.endswith(".po"):
             modules[f"{name.removesuffix('.po')}.mo"] = compile_catalogue(data)
         elif compiled := bytecode.get(supply.bytecode_name(name, data)):

@@ -13,11 +13,12 @@ class BuildWithRuntime(build_py):  # type: ignore[misc]
 
     def run(self) -> None:
         super().run()
-        supply = runpy.run_path(str(HERE / "supply.py"))  # paizhuo cannot be imported yet.
+        # paizhuo cannot be imported yet.
+        supply, contents = (runpy.run_path(str(HERE / f)) for f in ("supply.py", "contents.py"))
         package = (
             HERE if self.editable_mode else Path(self.build_lib, "paizhuo/widgets/web/runtime")
         )
         try:
-            supply["build"](HERE.parents[2], package / "built")
+            supply["build"](contents["own_files"](HERE.parents[2]), package / "built")
         except supply["Unobtainable"] as error:
             self.warn(f"building without the runtime for phones: {error}")

@@ -2,7 +2,8 @@
 
 `build` leaves this in the user's cache, under a `key` that changes whenever the recipe does:
 
-    runtime/served/        Pyodide, noble and libsecp256k1, as a browser downloads them
+    runtime/served/        Pyodide, noble and libsecp256k1, gzipped for a browser
+    runtime/served.json    the size and SHA-256 of each, before it was gzipped
     runtime/packages.zip   msgspec and spake2
     runtime/bytecode.zip   paizhuo's own modules, each named by a hash of its source
     runtime/licences/
@@ -11,6 +12,7 @@
 This runs before paizhuo is installed, so it imports nothing from it.
 """
 
+import gzip
 import hashlib
 import json
 import os
@@ -20,7 +22,7 @@ import sys
 import tarfile
 import tempfile
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -30,19 +32,6 @@ from platformdirs import user_cache_path
 RECIPE = Path(__file__).with_name("recipe")
 _CLIENT_SECONDS = 900
 
-_NOT_FOR_PHONES = (
-    "paizhuo/p2p/net/*",
-    "paizhuo/widgets/course/*",
-    "paizhuo/widgets/jupyter/*",
-    "paizhuo/widgets/labs/*",
-    "paizhuo/widgets/native/*",
-    "paizhuo/widgets/terminal/*",
-    "paizhuo/widgets/web/runtime/*",
-    "*/primitives/native.py",
-    "*/__pycache__/*",
-    "*/.*",
-    "*.js",
-)
 _UNUSED_STANDARD = """
     _pydatetime _pyio _pyrepl argparse bdb cProfile cmd configparser ctypes dbm doctest ftplib http
     imaplib mailbox modulefinder multiprocessing optparse pdb pickletools plistlib poplib profile
@@ -67,15 +56,6 @@ def cache() -> Path:
     return user_cache_path("paizhuo", False) / key()
 
 
-def own_files(root: Path) -> Iterator[tuple[str, bytes]]:
-    """What a phone gets of paizhuo, by installed name. `root` holds the four folders."""
-    for folder in "engine", "p2p", "widgets":
-        for path in sorted((root / folder).rglob("*")):
-            name = f"paizhuo/{path.relative_to(root).as_posix()}"
-            if path.is_file() and not any(fnmatch(name, each) for each in _NOT_FOR_PHONES):
-                yield name, path.read_bytes()
-
-
 def bytecode_name(name: str, source: bytes) -> str:
     """Where bytecode.zip has this very source compiled, if it has."""
     return f"{name.removesuffix('.py')}.{hashlib.sha256(source).hexdigest()[:32]}.pyc"
@@ -86,8 +66,8 @@ def read_zip(path: Path) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def build(root: Path, copy_to: Path | None = None) -> None:
-    """Make the runtime for the paizhuo in `root`, or raise `Unobtainable`.
+def build(own_files: Iterable[tuple[str, bytes]], copy_to: Path | None = None) -> None:
+    """Make the runtime, with bytecode for paizhuo's `own_files`, or raise `Unobtainable`.
 
     `copy_to` is a folder to be replaced by one that holds the runtime, under its key.
     """
@@ -104,7 +84,7 @@ def build(root: Path, copy_to: Path | None = None) -> None:
                 except OSError:
                     if not folder.exists():
                         raise
-            _compile_own(root, folder, work)
+            _compile_own(own_files, folder, work)
         if copy_to:
             shutil.rmtree(copy_to, ignore_errors=True)
             shutil.copytree(folder / "runtime", copy_to / folder.name)
@@ -215,6 +195,14 @@ def _fetch_and_compile(work: Path, result: Path) -> None:
     _compile_secp256k1(work, served / "secp256k1.wasm")
     _gather_licences(work, licences)
 
+    index = {}
+    for path in sorted(served.iterdir()):
+        data = path.read_bytes()
+        index[path.name] = {"size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+        path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(data, mtime=0))
+        path.unlink()
+    (runtime / "served.json").write_text(json.dumps(index), encoding="utf-8")
+
 
 def _is_used(name: str) -> bool:
     top, _, rest = name.removesuffix(".py").partition("/")
@@ -268,8 +256,8 @@ def _compile(
     return read_zip(work / "compiled.zip")
 
 
-def _compile_own(root: Path, folder: Path, work: Path) -> None:
-    sources = {name: data for name, data in own_files(root) if name.endswith(".py")}
+def _compile_own(own_files: Iterable[tuple[str, bytes]], folder: Path, work: Path) -> None:
+    sources = {name: data for name, data in own_files if name.endswith(".py")}
     names = {name: bytecode_name(name, data) for name, data in sources.items()}
     compiled = read_zip(folder / "runtime/bytecode.zip")
     if changed := {name: data for name, data in sources.items() if names[name] not in compiled}:

@@ -1,0 +1,27 @@
+"""Which of paizhuo's own files a phone gets. Like `supply`, this imports nothing of paizhuo."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+_NOT_FOR_PHONES = (
+    "paizhuo/p2p/net/*",
+    "paizhuo/widgets/course/*",
+    "paizhuo/widgets/jupyter/*",
+    "paizhuo/widgets/labs/*",
+    "paizhuo/widgets/terminal/*",
+    "paizhuo/widgets/web/runtime/*",
+    "*/primitives/native.py",
+    "*/__pycache__/*",
+    "*/.*",
+    "*.js",
+)
+
+
+def own_files(root: Path) -> Iterator[tuple[str, bytes]]:
+    """What a phone gets of paizhuo, by installed name. `root` holds the four folders."""
+    for folder in "engine", "p2p", "widgets":
+        for path in sorted((root / folder).rglob("*")):
+            name = f"paizhuo/{path.relative_to(root).as_posix()}"
+            if path.is_file() and not any(fnmatch(name, each) for each in _NOT_FOR_PHONES):
+                yield name, path.read_bytes()
