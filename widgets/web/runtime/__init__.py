@@ -10,6 +10,8 @@ A module worker starts it like this, with the address from `loader_url()`:
 import gzip
 import hashlib
 import json
+import subprocess
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -22,7 +24,8 @@ from paizhuo.widgets.web.runtime.contents import own_files
 
 __all__ = ["ADD_COMMAND", "File", "available", "files", "loader_url"]
 
-ADD_COMMAND = "python -m paizhuo.widgets.web.runtime"
+ADD_COMMAND = subprocess.list2cmdline([sys.executable, "-m", __name__])
+"""With this very Python, as a plain `python` may belong to another environment."""
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 BUILT = HERE / "built"
