@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from paizhuo.engine import five_elements
 from paizhuo.p2p.table import Table
-from paizhuo.widgets import Board, Room
+from paizhuo.widgets import Board
 from paizhuo.widgets.native.host import native_host
 from paizhuo.widgets.scenes.markup import button, h
+from paizhuo.widgets.scenes.room.room import RoomScene
 from paizhuo.widgets.scenes.scene import Scene
 from support.bridge import Bridge
 from support.browser import control
@@ -164,7 +165,7 @@ def test_a_held_key_only_picks_a_card(card):
 
 
 def test_a_new_form_takes_typing_at_once_but_not_a_doubled_enter(new_page):
-    room = Room(page=True)
+    room = RoomScene(native_host(), page=True)
     bridge = Bridge(new_page(), room)
     bridge.wait(LATER)
     for _ in range(2):
@@ -181,7 +182,8 @@ def test_a_cover_that_has_just_dropped_stays_down(new_page):
     with Table.host("five-elements", name="Ann", seats=2, lan=False, accept=False, pace=0) as table:
         table.add_player("Bo")
         table.agree()
-        room = Room(table, pace=0, page=True)
+        room = RoomScene(native_host(), pace=0, page=True)
+        room.show_table(table)
         until(lambda: room.table_screen.status.asked and "uncover:0" in room.controls)
         bridge = Bridge(new_page(**PHONE), room)
         control(bridge.page, "uncover:0").scroll_into_view_if_needed()

@@ -147,9 +147,8 @@ class Room(SceneWidget[RoomScene]):
         *,
         language: str | None = None,
         pace: float | None = None,
-        page: bool = False,
     ) -> None:
-        super().__init__(RoomScene(native_host(), language=language, pace=pace, page=page))
+        super().__init__(RoomScene(native_host(), language=language, pace=pace))
         if table:
             self.scene.show_table(table)
 
