@@ -114,6 +114,16 @@ function fit(frame) {
   while (lowest && root.fit > LEAST_FIT && overflows()) root.style.setProperty("--fit", (root.fit -= 0.04));
 }
 
+// In a window too small even for that, begin each screen at its top, and bring the hand into view
+// when its turn comes.
+function keepInView(frame, added, wasAsked) {
+  if (!frame.querySelector(".pz-page")) return;
+  if (added.some((node) => node.matches(".pz-screen, .pz-layout"))) scroll(0, 0);
+  const asked = frame.querySelector(".pz-asked");
+  const below = asked ? asked.getBoundingClientRect().bottom - innerHeight : 0;
+  if (!wasAsked && below > 0) scrollBy(0, below);
+}
+
 // A chord belongs to the browser, or to whatever is around the scene.
 export const isChord = ({ ctrlKey, metaKey, altKey, shiftKey, key }) =>
   ctrlKey || metaKey || altKey || (shiftKey && key === "Enter");
@@ -193,12 +203,14 @@ export function mount(element, { send: transmit, isLinked = () => true, isDark, 
     const focused = frame.contains(document.activeElement) && document.activeElement;
     const logs = [...frame.querySelectorAll("[role=log]")];
     const scrolledBack = logs.filter((log) => log.scrollHeight - log.scrollTop - log.clientHeight > 40);
+    const wasAsked = frame.querySelector(".pz-asked");
     const added = [];
     patch(frame, ["div", {}, [message.scene]], added);
     theme = message.theme;
     drawnAt = performance.now();
     tick();
     fit(frame);
+    keepInView(frame, added, wasAsked);
     for (const log of frame.querySelectorAll("[role=log]")) {
       if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
     }
