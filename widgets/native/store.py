@@ -10,7 +10,7 @@ from paizhuo.p2p.storage import durable
 from paizhuo.p2p.storage.home import home
 from paizhuo.p2p.storage.saved import Saved, set_aside
 from paizhuo.p2p.storage.unfinished import Classroom, unfinished
-from paizhuo.widgets.record_files import list_records, read_record
+from paizhuo.widgets.native.records import list_records, read_record
 from paizhuo.widgets.scenes.host import Recording, SavedTable
 from paizhuo.widgets.scenes.preferences import Preferences
 from paizhuo.widgets.text.words import default_language

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from paizhuo.engine import Problem
 from paizhuo.p2p.phone import SavedSeat, describe
-from paizhuo.widgets.record_files import read_record
+from paizhuo.widgets.native.records import read_record
 from paizhuo.widgets.scenes.host import Recording, SavedTable
 from paizhuo.widgets.scenes.preferences import Preferences
 from paizhuo.widgets.scenes.room.records import LISTED
