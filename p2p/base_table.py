@@ -106,6 +106,10 @@ class BaseTable:
         """Free a seat: one that this peer added, or as the host, anyone's."""
         self._runner.call(lambda peer: peer.turn_away(seat))
 
+    def drop_free_seats(self) -> None:
+        """As the host, play with those who have come. The terms change, so guests agree anew."""
+        self._runner.call(Peer.drop_free_seats)
+
     # In play.
 
     def act(self, move: Move | str, *, seat: int | None = None, step: int | None = None) -> None:

@@ -71,6 +71,15 @@ class HostLobby:
         if self._members.pop(key, None):
             self._redraft()
 
+    def drop_free_seats(self) -> None:
+        """Nobody has agreed to a smaller table yet, except the host, who asks for it."""
+        terms = replace(self.draft.terms, seats=len(self.draft.seats))
+        if terms != self.draft.terms:
+            self._journal.update(terms=terms)
+            for key in self._members.keys() - {self._signer.key}:
+                self._members[key] = replace(self._members[key], agreed=False)
+            self._redraft(terms)
+
     def _offer_again(self, key: bytes) -> None:
         # The signature of one who redials may have been lost with their old link.
         if key not in self._signatures and _charter(self.draft):
@@ -94,13 +103,13 @@ class HostLobby:
         others = (sit for other, sit in self._members.items() if other != key)
         return self.draft.terms.seats - sum(len(sit.participants) for sit in others)
 
-    def _redraft(self) -> None:
+    def _redraft(self, terms: Terms | None = None) -> None:
         members = self._members.items()
         seats = tuple(each.seat(key) for key, sit in members for each in sit.participants)
         agreed = tuple(key for key, sit in members if sit.agreed)
         draft = Draft(
             self.draft.nonce,
-            self.draft.terms,
+            terms or self.draft.terms,
             seats,
             agreed,
             tuple(key for key, sit in members if sit.asleep),

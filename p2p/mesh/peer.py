@@ -5,6 +5,7 @@ from functools import partial
 
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import game_of
 from paizhuo.p2p.core.errors import Garbage, TableError, Unreadable
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Desertion, Entry
@@ -183,6 +184,13 @@ class Peer:
             self.lobby.remove(key)
         else:
             raise TableError("table.error.cannot-turn-away")
+
+    def drop_free_seats(self) -> None:
+        draft = self._in_lobby()
+        if not isinstance(self.lobby, HostLobby):
+            raise TableError("table.error.not-hosting")
+        game_of(draft.terms, self.games).check_seats(len(draft.seats))
+        self.lobby.drop_free_seats()
 
     def set_asleep(self, asleep: bool) -> None:
         """Tell the others that this phone's page is hidden, or is on show again."""

@@ -112,6 +112,7 @@ def host(
     game: str | AnyGame,
     *,
     name: str | None = None,
+    seated: bool = True,
     seats: int | None = None,
     bots: Iterable[str | Bot] = (),
     hands: int = 2,
@@ -121,12 +122,15 @@ def host(
     language: str | None = None,
     **options: Unpack[Options],
 ) -> Room:
-    """Open a table on the LAN. Its code is on show, and at `room.table.status.code`."""
+    """Open a table on the LAN. Its code is on show, and at `room.table.status.code`.
+
+    Unless `seated`, this computer is the table in the middle, and shows only what is public.
+    """
     game = _load(game, language)
     opener = partial(
         Table.host,
         game,
-        name=_named(name, language),
+        name=_named(name, language) if seated else None,
         seats=game.usual_seats if seats is None else seats,
         bots=bots,
         hands=hands,

@@ -5,6 +5,7 @@ sentences are `Event`s, which each front end puts into its reader's language.
 
 - `questions`: what the people at this screen are asked, and whose cards are on show.
 - `offers`: what they can ask of the table.
+- `invitation`: what a newcomer needs to join.
 - `notices`: what holds now, and what has just changed.
 - `names`: what to call a seat that a bot plays for someone.
 - `scores`: the ranking, with every hand and forfeit.

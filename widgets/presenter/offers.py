@@ -6,6 +6,7 @@ from typing import Any
 from paizhuo.engine import Event
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p.status import Proposal, Status
+from paizhuo.widgets.presenter.invitation import free_seats
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,14 @@ def may_go_on(status: Status) -> bool:
     seated = bool(status.seats) and status.sidelined != "seed-lost"
     deserted = bool(status.left_behind) and len(status.absent) == len(status.players)
     return (seated or deserted) and bool(status.absent) and not status.over
+
+
+def start_offers(status: Status, game: AnyGame) -> list[Offer]:
+    """A host with no seat runs no bots, but can do without the seats that are still free."""
+    seated = len(status.players)
+    if status.role != "relay" or not free_seats(status) or seated not in game.seats:
+        return []
+    return [Offer("start", Event("presenter.offer.start", {"count": seated}), "drop_free_seats")]
 
 
 def absence_offers(status: Status, game: AnyGame) -> list[Offer]:
@@ -112,8 +121,13 @@ def match_offers(status: Status) -> list[Offer]:
 
 def exit_offers(status: Status) -> list[Offer]:
     """Getting up. Only someone with a seat, or a seat to take back, has a place to keep."""
+    if status.role == "relay":
+        return [
+            _offer("step-away", "close", about=Event("presenter.about.relay-away")),
+            _offer("leave", "leave", about=Event("presenter.about.relay-leave"), final=True),
+        ]
     has_place = status.seats or any(status.everyone[s].replaced for s in status.left_behind)
-    if not has_place and status.role != "relay":
+    if not has_place:
         return [_offer("stop-watching", "leave", about=Event("presenter.about.stop-watching"))]
     return [
         _offer("step-away", "close", about=Event("presenter.about.step-away")),

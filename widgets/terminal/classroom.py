@@ -1,7 +1,8 @@
 """The classroom board: every table at a glance, from the back of the room."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from rich import box
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -11,14 +12,17 @@ from rich.text import Text
 
 from paizhuo.p2p.status import Player, Status
 from paizhuo.widgets.games.console.layout import heading, join, pad
-from paizhuo.widgets.games.console.styler import BAD, GOOD, WARN, Styler, signed
+from paizhuo.widgets.games.console.styler import BAD, GOOD, QUIET, WARN, Styler, signed
+from paizhuo.widgets.presenter.invitation import Invitation, free_seats, invitation_of
 from paizhuo.widgets.presenter.notices import link_of, tags
+from paizhuo.widgets.terminal.invitation import qr_code
 from paizhuo.widgets.terminal.reports import final_account, game_title
 from paizhuo.widgets.text.words import printable
 
 STALLED_AFTER = 30
 """Seconds for which a table may wait on a seat before the board points at it."""
 _CARD_WIDTH = 30
+_GAP = 4
 _ALERT = "bold reverse red"
 
 
@@ -108,11 +112,24 @@ class ClassBoard:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield join([game_title(self.styler, self.game), self.styler("terminal.board.how")], " · ")
+        waiting = [w for w in self.watches if free_seats(w.status)]
+        invited = invitation_of((waiting or self.watches)[0].status)
+        notes = Group(*self._for_phones(invited))
+        height = console.height - 2 - len(console.render_lines(notes, options.reset_height()))
+        yield notes
+        codes = {w.number: code for w in waiting if (code := qr_code(console, w.status.link))}
+        if codes and len(self.watches) + max(map(len, codes.values())) <= height:
+            yield self._rows()
+            yield self._codes(codes, options.max_width)
+            return
+        if codes:
+            yield self.styler("terminal.board.enlarge", QUIET)
+            height -= 1
         across = max(1, min(len(self.watches), options.max_width // _CARD_WIDTH))
         rows = [self.watches[i : i + across] for i in range(0, len(self.watches), across)]
         statuses = [watch.status for watch in self.watches]
         seats = max(max(s.terms.seats if s.terms else 0, len(s.everyone)) for s in statuses)
-        if len(rows) * (seats + 4) > console.height - 2:
+        if len(rows) * (seats + 4) > height:
             yield self._rows()
             return
         width = min(options.max_width // across, _CARD_WIDTH + 14)
@@ -120,6 +137,25 @@ class ClassBoard:
         for row in rows:
             grid.add_row(*(self._card(watch, width, seats) for watch in row))
         yield grid
+
+    def _for_phones(self, invited: Invitation | None) -> Iterator[Text]:
+        """All the tables of a class share one address for phones."""
+        if invited and invited.phone_address:
+            yield self.styler("terminal.invite.phone", "bold", address=invited.phone_address)
+        if invited and invited.small_print:
+            yield self.styler.tell(invited.small_print, QUIET)
+
+    def _codes(self, codes: Mapping[int, Sequence[Text]], width: int) -> Table:
+        """As many QR codes as fit across. A table that fills gives its place to the next."""
+        across = (width + _GAP) // (max(len(code[0]) for code in codes.values()) + _GAP)
+        grid = Table.grid(padding=(0, _GAP))
+        grid.add_row(
+            *(
+                Group(self.styler("terminal.board.table", "bold", number=number), *code)
+                for number, code in islice(codes.items(), across)
+            )
+        )
+        return grid
 
     def _card(self, watch: Watch, width: int, seats: int) -> Panel:
         styler, status = self.styler, watch.status

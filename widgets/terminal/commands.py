@@ -8,10 +8,12 @@ from paizhuo.widgets.presenter.offers import (
     exit_offers,
     match_offers,
     next_offers,
+    start_offers,
 )
 from paizhuo.widgets.presenter.questions import Question, may_hint, reviewable
 
 _WORDS = {
+    "start": "start",
     "go-on-bots": "bots",
     "go-on-without": "without",
     "waive-bots": "waive",
@@ -41,7 +43,8 @@ def spelt(offers: list[Offer]) -> dict[str, Offer]:
 
 
 def offered(status: Status, game: AnyGame) -> dict[str, Offer]:
-    return spelt([*absence_offers(status, game), *match_offers(status), *exit_offers(status)])
+    waiting = *start_offers(status, game), *absence_offers(status, game)
+    return spelt([*waiting, *match_offers(status), *exit_offers(status)])
 
 
 def choices(question: Question, status: Status, game: AnyGame) -> tuple[str, ...]:
@@ -61,6 +64,8 @@ def commands(status: Status, game: AnyGame) -> tuple[str, ...]:
     own = []
     if status.phase == "lobby" and status.seats:
         own = ["agree", "bot", "remove"]
+    elif status.phase == "lobby" and status.hosting:
+        own = ["remove"]
     elif status.seats:
         own = [*["hint"] * may_hint(status, game), *["review"] * bool(game.advise), "next"]
     words = [word.partition(" ")[0] for word in offered(status, game)]

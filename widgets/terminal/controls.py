@@ -167,7 +167,10 @@ class Controls:
     # The commands, each named as it is typed.
 
     def do_agree(self, which: str) -> None:
-        if self._reporter.status.phase == "lobby":
+        status = self._reporter.status
+        if status.phase == "lobby" and status.role == "relay":  # "start" is a word for it too.
+            self._table.drop_free_seats()
+        elif status.phase == "lobby":
             self._table.agree()
         else:
             number = tidy(which)

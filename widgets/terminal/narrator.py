@@ -14,12 +14,14 @@ from paizhuo.engine.game import Advice, AnyGame
 from paizhuo.p2p.status import HandResult, Status, Told
 from paizhuo.widgets.games.console.layout import grid, heading, join
 from paizhuo.widgets.games.console.styler import BAD, KEY, QUIET, WARN, Styler
+from paizhuo.widgets.presenter.invitation import free_seats, invitation_of
 from paizhuo.widgets.presenter.names import result_names, told_names
 from paizhuo.widgets.presenter.notices import news, notices
 from paizhuo.widgets.presenter.offers import absence_offers
 from paizhuo.widgets.presenter.questions import Cover, Question, terms_in_force
 from paizhuo.widgets.terminal import reports
 from paizhuo.widgets.terminal.commands import offered
+from paizhuo.widgets.terminal.invitation import beside, fits_beside, invitation_lines, qr_code
 from paizhuo.widgets.terminal.panel import offer_lines, panel
 from paizhuo.widgets.terminal.reporter import Reporter
 from paizhuo.widgets.terminal.screen import Screen
@@ -61,23 +63,28 @@ class Narrator(Reporter):
 
     def before_events(self, before: Status) -> None:
         status, styler, game = self.status, self.styler, self.renderer.game
-        if status.terms and not before.terms:
+        opened = status.terms is not None and before.terms is None
+        if opened:
             self._log.append(heading(reports.game_title(styler, game.name)))
-            self._log += reports.terms_text(styler, game, status.terms)
-        if self._invite and status.code and status.code != before.code:
+        if self._invite and status.code != before.code:
             self._log += self._invitation()
+        if status.terms and (opened or (status.phase == "lobby" and status.terms != before.terms)):
+            self._log += reports.terms_text(styler, game, status.terms)
         self._screen.echoes = not self._shared
 
     def _invitation(self) -> list[RenderableType]:
-        styler, code = self.styler, self.status.code
-        lines = [
-            styler("terminal.invite.code", KEY, code=code),
-            styler("terminal.invite.join", code=code),
-        ]
-        if self.status.addresses:
-            lines.append(styler("terminal.invite.by-address", QUIET))
-        lines += [Text(f"  paizhuo join {code} --at {at}", QUIET) for at in self.status.addresses]
-        return list(lines)
+        if (invited := invitation_of(self.status)) is None:
+            return []
+        code = () if self._lobby_code() else qr_code(self._screen.console, invited.link)
+        return [*invitation_lines(self.styler, invited), *code]
+
+    def _lobby_code(self) -> Sequence[Text]:
+        """The QR code, if it can stay beside the panel while seats are free."""
+        console = self._screen.console
+        if not (self._screen.live and free_seats(self.status)):
+            return ()
+        code = qr_code(console, self.status.link)
+        return code if fits_beside(console, code) else ()
 
     def told(self, told: Told) -> None:
         # The end of the match gives the whole account of a cheat.
@@ -123,6 +130,8 @@ class Narrator(Reporter):
                 and (view := self.status.views.get(self.seat))
             ):
                 table += [*self.renderer.secrets(self.styler, None, view)]
+            if (code := self._lobby_code()) and (invited := invitation_of(self.status)):
+                table = [beside(self.styler, invited, code, table)]
             table += self._private
             # At any other question the panel is short, and Enter would answer it.
             playing = question.kind == "move" if question else self.status.phase == "playing"
@@ -159,7 +168,7 @@ class Narrator(Reporter):
             self._log += self._panel(question, whole=True)
         if status.terms:
             self._log += reports.terms_text(self.styler, self.renderer.game, terms_in_force(status))
-        if self._invite and status.code:
+        if self._invite or status.link:
             self._log += self._invitation()
 
     def help(self, commands: Sequence[str]) -> None:

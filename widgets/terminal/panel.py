@@ -12,9 +12,10 @@ from paizhuo.p2p.status import Player, Status
 from paizhuo.widgets.games.console.layout import Flow, grid, heading, join, menu, pad
 from paizhuo.widgets.games.console.renderer import TextRenderer
 from paizhuo.widgets.games.console.styler import BAD, GOOD, KEY, QUIET, WARN, Styler, signed
+from paizhuo.widgets.presenter.invitation import free_seats
 from paizhuo.widgets.presenter.names import seat_name, view_names
 from paizhuo.widgets.presenter.notices import awaited, is_thinking, link_of, notices, tags
-from paizhuo.widgets.presenter.offers import absence_offers, next_offers
+from paizhuo.widgets.presenter.offers import absence_offers, next_offers, start_offers
 from paizhuo.widgets.presenter.questions import Question, cover_message, may_hint
 from paizhuo.widgets.terminal.commands import choices, offered, spelt
 from paizhuo.widgets.terminal.reports import game_title, player_name
@@ -48,6 +49,8 @@ def panel(
         words = ["help", "rules", "table", *["last"] * ("last" in offered(status, game)), "quit"]
         if status.phase == "lobby":
             words = ["help", "rules", *["bot", "remove"] * status.hosting, "quit"]
+            if status.role == "relay":
+                words.remove("bot")
         elif question and question.kind == "move" and may_hint(status, game):
             words.insert(0, "hint")
         yield Flow.of((styler(f"terminal.short.{word}", QUIET) for word in words), gap=3)
@@ -61,7 +64,7 @@ def _choice(styler: Styler, status: Status, question: Question, choice: str) -> 
 
 def offer_lines(styler: Styler, status: Status, game: AnyGame) -> Iterator[RenderableType]:
     """What to type to go on, or to come back."""
-    if offers := spelt(absence_offers(status, game)):
+    if offers := spelt([*start_offers(status, game), *absence_offers(status, game)]):
         yield Flow.of(
             (
                 join([Text(f"{word}:", KEY), styler.tell(offer.label), "✓" * bool(offer.chosen)])
@@ -98,8 +101,8 @@ def _lobby(styler: Styler, status: Status) -> Iterator[RenderableType]:
         table.add_row(str(number + 1), styler("terminal.lobby.free", QUIET))
     yield table
     yield styler("terminal.lobby.waiting")
-    if status.hosting and status.terms and len(status.players) < status.terms.seats:
-        yield styler("terminal.lobby.fill")
+    if status.hosting and free_seats(status):
+        yield styler("terminal.lobby.spare" if status.role == "relay" else "terminal.lobby.fill")
 
 
 def _in_play(

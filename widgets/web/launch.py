@@ -7,6 +7,7 @@ from functools import partial
 
 from paizhuo.widgets.native.browser import in_browser
 from paizhuo.widgets.native.host import native_host
+from paizhuo.widgets.scenes.host import OpenTable
 from paizhuo.widgets.scenes.room.room import RoomScene
 from paizhuo.widgets.text.words import Words, default_language
 from paizhuo.widgets.web.assets import page_files
@@ -33,10 +34,12 @@ class PageRoom(RoomScene):
 
 
 @contextmanager
-def table_page() -> Iterator[str]:
+def table_page(table: OpenTable | None = None) -> Iterator[str]:
     """Serve the room, and give its address. On the way out, step away from any open table."""
     room = PageRoom()
     try:
+        if table:
+            room.show_table(table)
         with serve(page_files(), room) as address:
             yield address
     finally:
@@ -46,9 +49,9 @@ def table_page() -> Iterator[str]:
             table.close()  # type: ignore[attr-defined]
 
 
-def open_table(browser: bool) -> int:
+def open_table(browser: bool, table: OpenTable | None = None) -> int:
     """Serve the room until Ctrl+C, and return the command's exit code."""
-    with suppress(KeyboardInterrupt), table_page() as address:
+    with suppress(KeyboardInterrupt), table_page(table) as address:
         print(Words(default_language())("room.serving"), address, sep="\n", flush=True)
         with in_browser(address) if browser else nullcontext():
             while True:

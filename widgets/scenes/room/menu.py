@@ -10,7 +10,8 @@ from paizhuo.widgets.presenter.titles import game_title
 from paizhuo.widgets.scenes.looks import look_of
 from paizhuo.widgets.scenes.markup import Child, Node, flags, h
 from paizhuo.widgets.scenes.pieces import say
-from paizhuo.widgets.scenes.room.waiting import invitation, terms_sheet
+from paizhuo.widgets.scenes.room.invitation import invitation
+from paizhuo.widgets.scenes.room.waiting import terms_sheet
 from paizhuo.widgets.text.words import Words
 
 
@@ -29,8 +30,8 @@ def menu(
     return words("room.do.menu"), h(
         "div",
         "halves",
-        h("div", "stack", h("ul", "list menu", items), reviews),
-        h("div", "stack", invitation(words, status), terms_sheet(words, terms_in_force(status))),
+        h("div", "stack", h("ul", "list menu", items), reviews, invitation(words, status)),
+        terms_sheet(words, terms_in_force(status)),
     )
 
 

@@ -208,7 +208,8 @@ class RoomScene(Scene):
             h("div", "screen", screen.draw(), data_key=id(screen)),
         )
         under = h("div", "under-dialog", bar(screen), main, inert=bool(over))
-        return f"room {flags(page=self._page)}", [under, over]
+        middle = screen is table and table.status.role == "relay"
+        return f"room {flags(page=self._page, middle=middle)}", [under, over]
 
     def _overlay(self, words: Words) -> Node | None:
         if self.busy:

@@ -51,6 +51,7 @@ class SetupScreen(Screen):
         self._game = self._games[0]
         name = room.host.store.preferences().name
         self._form = Form(name=name, seats="4", bots="0", level="easy", hands="2", hints="no")
+        self._form.values["part"] = "seat"
         self._form.values["pace"] = min(PACES, key=lambda pace: abs(PACES[pace] - room.pace))
 
     def title(self) -> str:
@@ -74,12 +75,15 @@ class SetupScreen(Screen):
         def numbers(name: str, allowed: range | tuple[int, ...]) -> Node:
             return form.select(name, words(f"room.field.{name}"), {str(n): str(n) for n in allowed})
 
+        parts = {part: words(f"room.part.{part}") for part in ("seat", "middle")}
+        seated = form["part"] == "seat"
         fields = [
-            name_field(words, form),
+            seated and name_field(words, form),
+            self._lan and form.select("part", words("room.field.part"), parts),
             numbers("seats", game.seats),
-            self._lan and numbers("bots", range(seats)),
-            form.select("level", words("room.field.level"), levels(words, game)),
-            form.select("pace", words("room.field.pace"), paces),
+            seated and self._lan and numbers("bots", range(seats)),
+            seated and form.select("level", words("room.field.level"), levels(words, game)),
+            seated and form.select("pace", words("room.field.pace"), paces),
             numbers("hands", HANDS),
             form.select("timer", words("room.field.timer"), {"": words("room.no-timer"), **timers}),
             form.select("hints", words("room.field.hints"), hints)
@@ -121,7 +125,8 @@ class SetupScreen(Screen):
 
     def _open(self) -> None:
         form, game, lan = self._form, self._game, self._lan
-        unnamed = not lan and not form["name"].strip()
+        seated = form["part"] == "seat"
+        unnamed = not seated or (not lan and not form["name"].strip())
         name = self.words("room.unnamed") if unnamed else typed_name(form)
         second = [clean_name(form["second"])] if form["second"].strip() else []
         seats = int(form["seats"])
@@ -132,12 +137,13 @@ class SetupScreen(Screen):
         self.room.host.store.remember(pace=form["pace"])
         self.room.pace = PACES[form["pace"]]
         tables = self.room.host.tables
+        bots = int(form["bots"]) if lan else seats - 1 - len(second)
         host = partial(
             tables.host,
             game,
-            name=name,
+            name=name if seated else None,
             seats=seats,
-            bots=[form["level"]] * (int(form["bots"]) if lan else seats - 1 - len(second)),
+            bots=[form["level"]] * bots if seated else [],
             hands=int(form["hands"]),
             rules=rules,
             timer=int(form["timer"]) if form["timer"] else None,

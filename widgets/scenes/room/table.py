@@ -34,6 +34,9 @@ from paizhuo.widgets.scenes.room.screen import Navigator, Screen
 from paizhuo.widgets.scenes.room.waiting import WaitingRoom, bot_note
 from paizhuo.widgets.text.words import Words
 
+LAST_LOOK_SECONDS = 12
+"""How long the table in the middle, which nobody sits at, shows the last hand before the scores."""
+
 
 class TableScreen(Screen):
     name = "table"
@@ -80,6 +83,8 @@ class TableScreen(Screen):
     def _show(self, status: Status) -> None:
         before, self.status = self.status, status
         self._cover.follow(before, status)
+        if status.role == "relay" and status.over and not before.over:
+            self.room.host.scheduler.later(LAST_LOOK_SECONDS, self._sum_up)
         if status.terms and status.phase not in ("joining", "lobby"):
             self._state = state = self._state or BoardState(self.table.game, self._act)
             state.hints = may_hint(status, state.game)
@@ -306,4 +311,5 @@ class TableScreen(Screen):
         return [waiting, h("div", "choices", onward, self._reviews(), data_key="after")]
 
     def _sum_up(self) -> None:
-        self._summed_up = True
+        with self.room.changing():
+            self._summed_up = True

@@ -7,11 +7,14 @@ from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import Terms, game_of
 from paizhuo.p2p.plugins import KNOWN_GAMES
 from paizhuo.p2p.status import Player, Status
+from paizhuo.widgets.presenter.notices import tags
+from paizhuo.widgets.presenter.offers import start_offers
 from paizhuo.widgets.presenter.titles import choice_title, game_title, rule_title
 from paizhuo.widgets.scenes.form import Form
 from paizhuo.widgets.scenes.host import OpenTable
-from paizhuo.widgets.scenes.markup import Child, Node, h
+from paizhuo.widgets.scenes.markup import Child, Node, button, h
 from paizhuo.widgets.scenes.pieces import name
+from paizhuo.widgets.scenes.room.invitation import invitation
 from paizhuo.widgets.scenes.room.screen import Screen, section, sheet
 from paizhuo.widgets.scenes.room.setup import levels
 from paizhuo.widgets.text.words import Words
@@ -47,19 +50,6 @@ def terms_sheet(words: Words, terms: Terms) -> Node:
     )
 
 
-def invitation(words: Words, status: Status) -> Child:
-    """What a newcomer needs to find this table."""
-    if not (status.code and status.addresses):
-        return None
-    return h(
-        "div",
-        "invitation",
-        h("span", "heading", words("room.field.code")),
-        h("strong", "code", status.code),
-        h("span", "quiet", words("room.address"), " ", h("span", "address", status.addresses[0])),
-    )
-
-
 class WaitingRoom:
     def __init__(self, screen: Screen, table: OpenTable) -> None:
         self._screen = screen
@@ -69,7 +59,7 @@ class WaitingRoom:
     def draw(self, status: Status) -> Child:
         screen, terms = self._screen, status.terms
         words = screen.words
-        if terms is None or not status.players:
+        if terms is None or not (status.players or status.hosting):
             waiting = h("p", "", words("room.waiting.table"), role="status")
             return h("div", "felt bare", h("div", "spinner"), waiting)
         free = terms.seats - len(status.players)
@@ -82,13 +72,17 @@ class WaitingRoom:
         else:
             waiting_for = "room.waiting.players" if free else "room.waiting.agreement"
             last = h("p", "notice", words(waiting_for), role="status")
+        if status.role == "relay":
+            spare = bool(free) and self._spare(status)
+            players = section(words("room.players"), seats, spare or last)
+            return h("div", "column wide halves", invitation(words, status), players)
         return h(
             "div",
             "column wide halves",
             h(
                 "div",
                 "stack",
-                status.hosting and invitation(words, status),
+                bool(status.hosting or status.link) and invitation(words, status),
                 section(words("room.terms"), terms_sheet(words, terms)),
             ),
             section(
@@ -99,10 +93,22 @@ class WaitingRoom:
             ),
         )
 
+    def _spare(self, status: Status) -> Child:
+        """What a host with no seat can do about free ones."""
+        words, table = self._screen.words, self._table
+        return [
+            h("p", "quiet", words("room.waiting.spare")),
+            [
+                button(it.name, partial(it.take, table), "button primary", words.tell(it.label))
+                for it in start_offers(status, table.game)
+            ],
+        ]
+
     def _player(self, status: Status, player: Player) -> Node:
         assert status.terms
         words = self._screen.words
         note = bot_note(player, status.terms.game) or (Event("room.here") if player.local else None)
+        notes = [*(tag.event for tag in tags(player)), *filter(None, [note])]
         removable = (
             player.seat != player.runner if player.local else status.hosting and not player.bot
         )
@@ -114,7 +120,7 @@ class WaitingRoom:
                 "",
                 name(words, player.seat),
                 " ",
-                h("span", "quiet", words.tell(note) if note else ""),
+                h("span", "quiet", words("presenter.list", items=notes) if notes else ""),
             ),
             h("span", "good", "✓ ", words("room.agreed"))
             if player.agreed
@@ -133,6 +139,8 @@ class WaitingRoom:
     def _more(self, taken: int) -> Child:
         screen, form, table = self._screen, self._form, self._table
         words = screen.words
+
+        form.values.setdefault("level", table.game.weakest_bot)
 
         def add_player() -> None:
             table.add_player(form["second"])

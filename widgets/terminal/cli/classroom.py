@@ -167,6 +167,8 @@ def _tell_changes(
                     out.emit(event=event, table=watch.number, **fields)
                 elif event == "opened":
                     out.note("cli.classroom.opened", number=watch.number, **fields)
+                    if fields["link"]:
+                        out.note("cli.classroom.link", link=fields["link"])
                 elif event == "progress":
                     out.show(watch.line(out.styler))
 

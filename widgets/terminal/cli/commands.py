@@ -101,6 +101,8 @@ def play(out: Output, /, **given: Any) -> int:
 @o.hints
 @o.port
 @o.name
+@o.flag("--no-seat")
+@o.flag("--page")
 @o.auto
 @o.patience
 @o.no_lan

@@ -69,7 +69,12 @@ def _handover_fields(handover: Handover) -> dict[str, Any]:
 
 def opening_fields(status: Status) -> dict[str, Any]:
     address = status.addresses[0] if status.addresses else None
-    return {"code": status.code, "address": address, "addresses": status.addresses}
+    return {
+        "code": status.code,
+        "address": address,
+        "addresses": status.addresses,
+        "link": status.link,
+    }
 
 
 def emit_told(out: Output, hand: int, event: Event, names: Sequence[str]) -> None:

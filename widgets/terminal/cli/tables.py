@@ -49,8 +49,14 @@ def host(
     specs: Sequence[str],
     auto: bool,
     name: str | None,
+    no_seat: bool = False,
+    page: bool = False,
     **options: Any,
 ) -> int:
+    if no_seat and (bots or specs or auto or name):
+        raise Problem("cli.table.no-seat")
+    if page and (auto or out.as_json):
+        raise Problem("cli.table.page")
     game = load_game(game)
     seats = seat_count(game, seats)
     bots = max(0, len(specs) - auto) if bots is None else bots
@@ -58,12 +64,16 @@ def host(
         raise Problem("cli.table.no-room", bots=bots, seats=seats, most=seats - 1)
     players = [load_bot(spec, game) for spec in spread(game, specs, bots + auto)]
     own = players.pop(0) if auto else None
-    name = player_name(name, out.words)
+    name = None if no_seat else player_name(name, out.words)
     table = Table.host(
         game, name=name, seats=seats, bots=players, **_bot_options(out, own), **options
     )
     if bots == seats - 1 and not auto:
         table.agree()  # Nobody will come whom the host might turn away.
+    if page:
+        from paizhuo.widgets.web.launch import open_table
+
+        return open_table(browser=True, table=table)
     return attend(out, table, auto=auto, invite=options.get("accept", True))
 
 
@@ -107,7 +117,7 @@ def resume(
             raise Unopenable(saved.path, cause, saved.modified).problem from None
         raise
     status = table.status
-    invite = status.hosting and bool(status.addresses)
+    invite = (status.hosting and bool(status.addresses)) or bool(status.link and not out.as_json)
     # A journal keeps the name of a user's own bot, but not where its code is.
     level = table.game.weakest_bot
     notices = [

@@ -3,7 +3,11 @@
 import { chacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { ed25519, x25519 } from "@noble/curves/ed25519.js";
 import { bytesToNumberLE, concatBytes, equalBytes } from "@noble/curves/utils.js";
-import { sha512 } from "@noble/hashes/sha2.js";
+import { hkdf } from "@noble/hashes/hkdf.js";
+import { sha256, sha512 } from "@noble/hashes/sha2.js";
+
+// For the page of a held seat, which has no Python and no WebAssembly.
+export { chacha20poly1305, concatBytes, ed25519, equalBytes, hkdf, sha256, x25519 };
 
 const { Point } = ed25519;
 
