@@ -35,7 +35,7 @@ class Chronicle:
         """Start on a new charter, whose seats may be numbered anew."""
         self.names, self._seats = seating.names, len(seating.players)
         self.steps.clear()
-        self.history, self.on_view, self.proofs = None, None, Proofs()
+        self.history, self.on_view, self.proofs, self._told = None, None, Proofs(), 0
 
     def tell(self, hand: int, code: str, /, **params: Any) -> None:
         self._add(hand, Event(code, params), self.names)

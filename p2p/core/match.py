@@ -7,7 +7,7 @@ from paizhuo.engine import View
 from paizhuo.engine.game import AnyGame
 from paizhuo.engine.hand import Hand
 from paizhuo.p2p.core import succession, version1
-from paizhuo.p2p.core.charter import Succession, game_of
+from paizhuo.p2p.core.charter import Charter, Succession, game_of
 from paizhuo.p2p.core.chronicle import Chronicle, OnHand
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import Garbage
@@ -17,7 +17,14 @@ from paizhuo.p2p.core.log import MemoryMessageStore, MessageStore
 from paizhuo.p2p.core.messages import Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt, Referee
 from paizhuo.p2p.core.seating import Seating
-from paizhuo.p2p.core.signing import Chartered, Signed, check_signature, payload_of, table_id
+from paizhuo.p2p.core.signing import (
+    Chartered,
+    Signed,
+    check_signature,
+    payload_of,
+    read_charter,
+    table_id,
+)
 from paizhuo.p2p.core.standing import standing_of
 from paizhuo.p2p.core.succession import Successor
 from paizhuo.p2p.core.summary import Standing
@@ -79,6 +86,22 @@ class Match:
             raise Garbage("a charter follows a step that this log lacks, or the end")
         return version1.succeed(old, after) if after.head else succession.succeed(old, after)
 
+    def charter_after(self, after: Succession) -> Charter | None:
+        """The charter that a succession leads to, if the log bears it out."""
+        try:
+            return self.successor(after).seating.charter
+        except Garbage:
+            return None
+
+    def could_follow(self, chartered: Chartered) -> bool:
+        """Whether the log bears a successor out, and does not show that a signer deserted it."""
+        after = read_charter(chartered.payload).after
+        charter = self.charter_after(after) if after else None
+        if after is None or charter is None or payload_of(charter) != chartered.payload:
+            return False
+        old = self._known[after.table]
+        return charter.protocol == 1 or not any(old.said_after(k, after.step) for k in charter.keys)
+
     def witness(self, chartered: Chartered) -> bool:
         """Note that its signers have left a table, and convict any who has played on there.
 
@@ -94,7 +117,7 @@ class Match:
             known = self._departures.get((old.table, key))
             if known is None or after.step < known[0]:
                 self._departures[old.table, key], news = (after.step, chartered), True
-            if (said := old.furthest.get(key)) and said.message.step > after.step:
+            if said := old.said_after(key, after.step):
                 self.convict(Desertion(chartered, said.signed))
         return news
 
@@ -153,6 +176,8 @@ class Match:
             self._known[table] = Referee(chartered, seating, self.game, store, ledger, pending)
         self.tables.append(self._known[table])
         self.referee.chronicle = self.chronicle
+        # At a table that we have come back to, a hand may be under way.
+        self.chronicle.follow(self.referee.hand, self.referee.dealer)
 
     def cut_short(self) -> None:
         """No more will come. A hand that lacks only seeds is scored without them."""

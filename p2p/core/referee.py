@@ -65,11 +65,11 @@ class Referee:
         self.dealer: Dealer | None = None
         self.heard: dict[int, Any] = {}
         """What each message of the current step has established."""
-        self.furthest: dict[bytes, Entry] = {}
-        """Each key's message for the latest step that it has signed."""
         self.finished = False
         self.conviction: Conviction | None = None
         self.evidence: Sequence[Signed | Desertion] = ()
+        self._furthest: dict[bytes, Entry] = {}
+        """Each key's message for the latest step that it has signed."""
         self._vetted: tuple[int, Body, Any] | None = None
         self._script = self._match()
         self.step: Step = next(self._script)
@@ -109,6 +109,11 @@ class Referee:
             and then[player] not in hand.audits
         }
 
+    def said_after(self, key: bytes, step: int) -> Entry | None:
+        """A message that this key has signed for a later step, if one has been seen."""
+        said = self._furthest.get(key)
+        return said if said and said.message.step > step else None
+
     def signer_of(self, entry: Entry) -> bytes:
         """The key that must have signed a message for this table."""
         message = entry.message
@@ -133,8 +138,8 @@ class Referee:
         if earlier == signed:
             return Receipt.REPEAT
         check_signature(key, "message", signed.payload, signed.signature)
-        if message.step >= self.furthest.get(key, entry).message.step:
-            self.furthest[key] = entry
+        if message.step >= self._furthest.get(key, entry).message.step:
+            self._furthest[key] = entry
         if earlier and earlier.payload == signed.payload:
             return Receipt.REPEAT
         if self.conviction:

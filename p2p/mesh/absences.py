@@ -1,18 +1,20 @@
 """Who counts as absent, so that the rest may go on without them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from paizhuo.p2p.core.charter import Succession
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.steps import NextStep
-from paizhuo.p2p.mesh.presence import Note, Roster
+from paizhuo.p2p.mesh.presence import Roster
 from paizhuo.p2p.mesh.seats import RESULT_SECONDS
 from paizhuo.p2p.status import Presence
 
 STALL_SECONDS = 60
 THINKING_SECONDS = 240
 """What a decision adds to the time allowed, at a table with no timer."""
+FRESH_STARTS = 6
+"""How often in one step that time starts again, because someone has gone or come back."""
 
 
 class Absences:
@@ -25,8 +27,10 @@ class Absences:
         self._now = now
         self._step: tuple[object, float] = None, 0
         self._stall: tuple[object, float] = None, 0
+        self._away: set[bytes] = set()
+        self._changes: tuple[object, int] = None, 0
         self._asked: tuple[object, float] = None, 0
-        self._holdouts: dict[bytes, None] = {}
+        self._holdouts: set[bytes] = set()
 
     @property
     def waited(self) -> float:
@@ -44,12 +48,10 @@ class Absences:
             return away
         away |= dict.fromkeys(self._sidelined("seed-lost") - away.keys(), "sidelined")
         # A peer can stay on the line and say nothing, as one that withholds its seed would.
-        self._stall = self._since(self._stall, (referee.step, set(away)))
-        stalling = set(self._holdouts)
-        if self._now() - self._stall[1] > self._allowance:
-            stalling |= {referee.charter.seats[seat].key for seat in referee.waiting}
-        stranded = self.stranded
-        away |= dict.fromkeys(stalling - away.keys() - stranded - {self._key}, "stalling")
+        stranded, stalling = self.stranded, set(self._holdouts)
+        if self._stalled_for(set(away)) > self._allowance:
+            stalling |= {referee.charter.seats[seat].key for seat in referee.waiting} - stranded
+        away |= dict.fromkeys(stalling - away.keys() - {self._key}, "stalling")
         # Beside another absence, one who is stranded can simply sign the new successor too.
         return away or dict.fromkeys(stranded, "sidelined")
 
@@ -68,18 +70,43 @@ class Absences:
         seats, reasons = self._match.referee.charter.seats, self.reasons
         return tuple(number for number, seat in enumerate(seats) if seat.key in reasons)
 
-    def ask(self, wish: Succession | None, pledged: bool) -> None:
-        """Note our wish. One who will neither play nor vote must not block the rest for ever."""
-        referee = self._match.referee
-        if wish is None or wish.back:
-            self._asked, self._holdouts = (None, 0), {}
+    def await_vote(
+        self, after: Succession, signed: Collection[bytes] | None, *, wished: bool
+    ) -> None:
+        """Time the other signers. One who will neither play nor vote must not block us for ever.
+
+        Once we have pledged, `signed` has the keys whose good signatures we hold.
+        """
+        self._asked = self._since(self._asked, (after, signed is None))
+        allowed = STALL_SECONDS + (0 if wished and signed is not None else THINKING_SECONDS)
+        if self._now() - self._asked[1] <= allowed:
             return
-        self._asked = self._since(self._asked, (wish, pledged))
-        if self._now() - self._asked[1] <= STALL_SECONDS + (0 if pledged else THINKING_SECONDS):
-            return
-        for key in set(referee.charter.keys) - {self._key}:
-            if not _goes_along(self._roster.note(key), wish, pledged):
-                self._holdouts[key] = None
+        charter = self._match.referee.charter
+        others = set(charter.keys) - {self._key, *(charter.seats[s].key for s in after.absent)}
+        wishes = {key: note.wish for key in others if (note := self._roster.note(key))}
+        if signed is None:
+            signed = [key for key, wish in wishes.items() if wish == after]
+        late = others.difference(signed)
+        wider = {
+            key: set(wish.absent)
+            for key, wish in wishes.items()
+            if key in late and wish and set(wish.absent) > set(after.absent)
+        }
+        self._holdouts |= late - wider.keys()
+        # One who wants more left out may just have given up on a holdout sooner than we.
+        absent = set(self.seats)
+        self._holdouts |= {key for key, seats in wider.items() if not seats <= absent}
+
+    def end_vote(self) -> None:
+        self._asked, self._holdouts = (None, 0), set()
+
+    def _stalled_for(self, away: set[bytes]) -> float:
+        """Seconds at this step since anyone came or went, which one peer cannot do for ever."""
+        step = self._match.referee.step
+        changes = self._changes[1] + (away != self._away) if step is self._changes[0] else 0
+        self._away, self._changes = away, (step, changes)
+        self._stall = self._since(self._stall, (step, min(changes, FRESH_STARTS)))
+        return self._now() - self._stall[1]
 
     @property
     def _allowance(self) -> float:
@@ -91,11 +118,3 @@ class Absences:
 
     def _since(self, last: tuple[object, float], state: object) -> tuple[object, float]:
         return last if last[0] == state else (state, self._now())
-
-
-def _goes_along(note: Note | None, wish: Succession, pledged: bool) -> bool:
-    if note is None:
-        return False
-    if note.wish and set(note.wish.absent) > set(wish.absent):
-        return True  # They have given up on a holdout sooner than we.
-    return wish in note.stance.pledged if pledged else wish == note.wish

@@ -5,11 +5,11 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from paizhuo.p2p import limits
-from paizhuo.p2p.core.errors import Garbage, Misconduct, TableError
+from paizhuo.p2p.core.errors import Misconduct, TableError
 from paizhuo.p2p.core.match import Match
 from paizhuo.p2p.core.messages import Body, Desertion, Entry
 from paizhuo.p2p.core.referee import Receipt
-from paizhuo.p2p.core.signing import Chartered, Signed, Signer, payload_of, read_charter, table_id
+from paizhuo.p2p.core.signing import Chartered, Signed, Signer, read_charter, table_id
 from paizhuo.p2p.core.steps import EndStep
 from paizhuo.p2p.core.turn import Turn
 from paizhuo.p2p.mesh import branches, catchup
@@ -157,19 +157,17 @@ class MatchSession:
         # Whoever signed it has left that table, and everyone must know, to hold them to it.
         if match.witness(chartered):
             self.links.broadcast(chartered, but=source)
-        try:
-            expected = payload_of(match.successor(after).seating.charter)
-        except Garbage:  # We may simply be behind.
+        if not match.could_follow(chartered):  # We may simply be behind.
             return
         us, absences = self.signer.key, self.vote.absences
         unable = {*absences.reasons, *absences.stranded, *([us] if self.sidelined else [])}
-        genuine = chartered.payload == expected
-        if genuine and branches.prefers(us, match, self.roster, chartered, unable):
+        if branches.prefers(us, match, self.roster, chartered, unable):
             self.carry_on(chartered)
 
     def carry_on(self, chartered: Chartered) -> None:
         self.match.carry_on(chartered)
         self.journal.keep(self.match.desertion or chartered)
+        self.vote.start_afresh()
         self.announce()  # Others weigh a charter by who is at its table.
         self.links.broadcast(self.match.desertion or chartered)
         if self.seats.ours:
@@ -270,12 +268,15 @@ class MatchSession:
         """Ask to go on without the absent.
 
         One who was left behind can do so only when all who went on have gone in their turn. The
-        match then goes on from where that player last took part, and nobody forfeits.
+        match then goes on with bots, or ends, where that player last took part. Nobody forfeits.
         """
         if self.seats.ours:
             self.vote.go_on(bots, forfeit)
         elif self.is_player and self.deserted:
-            self.carry_on(self.vote.successor_for_us_alone(bots))
+            alone = self.vote.successor_for_us_alone(bots)
+            if not bots:  # Our own seats may be enough for a game, but the offer was to end it.
+                self.journal.update(stopping=True)
+            self.carry_on(alone)
         else:
             raise TableError("table.error.no-seat")
 

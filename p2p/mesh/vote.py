@@ -1,18 +1,18 @@
 """One peer's part in changing who is at the table, by the rules in `ballot.py`."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from paizhuo.p2p.core.charter import Charter, Succession
-from paizhuo.p2p.core.errors import Garbage, TableError
+from paizhuo.p2p.core.charter import Succession
+from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.match import Match
-from paizhuo.p2p.core.signing import Chartered, Signer, check_signature, payload_of
+from paizhuo.p2p.core.signing import Chartered, Signer
 from paizhuo.p2p.core.steps import CommitStep
 from paizhuo.p2p.mesh import ballot
 from paizhuo.p2p.mesh.absences import Absences
 from paizhuo.p2p.mesh.ballot import Stance
 from paizhuo.p2p.mesh.journal import Journal, Pledge
+from paizhuo.p2p.mesh.pledges import Pledges
 from paizhuo.p2p.mesh.presence import Note, Roster
 from paizhuo.p2p.status import Proposal
 
@@ -51,7 +51,7 @@ class AbsenceVote:
         self._match = match
         self._roster = roster
         self._now = now
-        self._table = match.referee.table
+        self._signing = Pledges(signer, match, roster)
         self._dropped_at: dict[Succession, float] = {}
         self._offer: Pledge | None = None
         """If we have no seat, our signature on the charter that would give it back."""
@@ -131,28 +131,31 @@ class AbsenceVote:
         us = self._signer.key
         table = next(table for table in reversed(self._match.tables) if us in table.charter.keys)
         absent = tuple(number for number, seat in enumerate(table.charter.seats) if seat.key != us)
-        after = table.succession(absent=absent, bots=bots, waived=True)
-        if self._charter(after) is None:
+        pledge = self._signing.make(table.succession(absent=absent, bots=bots, waived=True))
+        chartered = self._signing.complete(pledge) if pledge else None
+        if pledge is None or chartered is None:
             raise TableError("table.error.no-seat")
-        pledge = self._pledge(after)
-        self._journal.update(pledges=(*self._journal.profile.pledges, pledge))
-        return Chartered(payload_of(self._charter(after)), (dict(pledge.signatures)[us],))
+        self._keep(pledge)
+        return chartered
 
     def keep_waiting(self) -> None:
         self.request = None
 
     # Time passing.
 
+    def start_afresh(self) -> None:
+        """We have moved to another table, where nothing that was asked at the last one holds."""
+        self.request, self.wish, self._dropped_at = None, None, {}
+        self._journal.update(binding=())
+        self.absences.end_vote()
+
     def work(self) -> Chartered | None:
         """Wish, pledge or release as it is time to, and return a successor that all have signed."""
         referee, profile = self._match.referee, self._journal.profile
         if profile.pledge:  # From a journal of version 1, which kept no signature.
-            open_still = profile.pledge.table == referee.table and self._charter(profile.pledge)
-            pledges = (self._pledge(profile.pledge),) if open_still else ()
-            self._journal.update(pledge=None, pledges=pledges)
-        if self._table != referee.table:
-            self._table, self.request, self._dropped_at = referee.table, None, {}
-            self._journal.update(binding=())
+            here = profile.pledge.table == referee.table
+            pledge = self._signing.make(profile.pledge) if here else None
+            self._journal.update(pledge=None, pledges=(pledge,) if pledge else ())
         if not self._seated:
             self.wish, self._offer = None, self._sign_return()
             return None
@@ -160,31 +163,41 @@ class AbsenceVote:
         if self.request and not set(self.request.absent) <= set(self.absences.seats):
             self.request = None
         self.wish = None if referee.over else self._wanted()
-        self.absences.ask(self.wish, self.wish in self.stance.pledged)
         if self.wish and self.wish not in self.stance.binding:
             self._journal.update(binding=(*self.stance.binding, self.wish))
         for after in self.stance.binding:
             self._consider(after)
-        return next(filter(None, map(self._collect, self.pledges)), None)
+        self._time_the_others()
+        return next(filter(None, map(self._signing.complete, self.pledges)), None)
+
+    def _time_the_others(self) -> None:
+        """A pledge silences us for good, so we wait on it even when we no longer wish for it."""
+        pledges = {pledge.after: pledge for pledge in self.pledges}
+        after = self.wish or next(reversed(pledges), None)
+        if after is None:
+            self.absences.end_vote()
+        else:
+            signed = self._signing.signatures(pledges[after]) if after in pledges else None
+            self.absences.await_vote(after, signed, wished=after == self.wish)
+
+    def _keep(self, pledge: Pledge) -> None:
+        self._journal.update(pledges=(*self._journal.profile.pledges, pledge))
 
     def _wanted(self) -> Succession | None:
         referee = self._match.referee
         if request := self.request:
             waived = not request.forfeit and self._costs(request.absent)
             return referee.succession(absent=request.absent, bots=request.bots, waived=waived)
-        # Those who return sign first, so that they cannot hold up a table that has pledged.
         after = self._return()
-        return after if after and self._returners_signatures(after) is not None else None
+        return after if after and self._signing.returners_have_signed(after) else None
 
     def _consider(self, after: Succession) -> None:
-        ours, charter = self.stance, self._charter(after)
-        cosigners = [stance or Stance() for stance in self._cosigners(after)]
-        said = self._match.referee.furthest.get(self._signer.key)
-        free = charter is not None and not (said and said.message.step > after.step)
+        ours, cosigners = self.stance, [stance or Stance() for stance in self._cosigners(after)]
+        passed = self._match.referee.said_after(self._signer.key, after.step)
+        free = not passed and self._match.charter_after(after) is not None
         if free and ballot.should_pledge(after, ours, cosigners):
-            if (theirs := self._returners_signatures(after)) is not None:
-                pledges = (*self._journal.profile.pledges, self._pledge(after, theirs))
-                self._journal.update(pledges=pledges)
+            if pledge := self._signing.make(after):
+                self._keep(pledge)
         elif after == self.wish:
             self._dropped_at.pop(after, None)
         else:
@@ -192,15 +205,6 @@ class AbsenceVote:
             if not free or ballot.may_release(after, ours, self._cosigners(after, since)):
                 self._journal.update(binding=tuple(s for s in ours.binding if s != after))
                 del self._dropped_at[after]
-
-    def _collect(self, pledge: Pledge) -> Chartered | None:
-        charter = self._charter(pledge.after)
-        if charter is None:
-            return None
-        signatures = self._signatures(pledge.after) | dict(pledge.signatures)
-        if signatures.keys() < set(charter.keys):
-            return None
-        return Chartered(payload_of(charter), tuple(signatures[key] for key in charter.keys))
 
     # Taking a seat back.
 
@@ -219,11 +223,11 @@ class AbsenceVote:
 
     def _sign_return(self) -> Pledge | None:
         after = self._return() if self._journal.profile.returning else None
-        if after is None or self._charter(after) is None:
-            return None
-        return self._offer if self._offer and self._offer.after == after else self._pledge(after)
+        if self._offer and self._offer.after == after:
+            return self._offer
+        return self._signing.offer(after) if after else None
 
-    # Others' notes and signatures.
+    # Others' notes.
 
     @property
     def _seated(self) -> bool:
@@ -248,37 +252,9 @@ class AbsenceVote:
             if note and note.table == referee.table and self._roster.presence(key) == "here":
                 yield note
 
-    def _charter(self, after: Succession) -> Charter | None:
-        try:
-            return self._match.successor(after).seating.charter
-        except Garbage:
-            return None
-
     def _cosigners(self, after: Succession, since: float = 0) -> list[Stance[Succession] | None]:
         """The other seated signers' stances, with None for each not heard at this table `since`."""
         charter = self._match.referee.charter
         keys = [key for key in charter.keys if charter.seats_of(key)[0] not in after.absent]
         notes = [self._roster.note(key, since) for key in keys if key != self._signer.key]
         return [note.stance if note and note.table == after.table else None for note in notes]
-
-    def _pledge(self, after: Succession, others: tuple[tuple[bytes, bytes], ...] = ()) -> Pledge:
-        signature = self._signer.sign("charter", payload_of(self._charter(after)))
-        return Pledge(after, (*others, (self._signer.key, signature)))
-
-    def _signatures(self, after: Succession) -> dict[bytes, bytes]:
-        """The good signatures that others' notes carry for a succession."""
-        charter, found = self._charter(after), {}
-        notes = filter(None, map(self._roster.note, self._match.tables[0].charter.keys))
-        pledges = (p for note in notes for p in note.pledges if p.after == after)
-        for key, signature in {pair for pledge in pledges for pair in pledge.signatures}:
-            if charter and key in charter.keys:
-                with suppress(Garbage):
-                    check_signature(key, "charter", payload_of(charter), signature)
-                    found[key] = signature
-        return found
-
-    def _returners_signatures(self, after: Succession) -> tuple[tuple[bytes, bytes], ...] | None:
-        """Those of the returning players, or None while one is missing."""
-        keys = sorted({self._match.referee.seating.owner(seat) for seat in after.back})
-        found = self._signatures(after) if keys else {}
-        return tuple((key, found[key]) for key in keys) if found.keys() >= set(keys) else None

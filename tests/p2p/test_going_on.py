@@ -365,3 +365,18 @@ def test_the_last_player_left_can_close_the_match(world):
     world.run(over(host))
     report = verified(host)
     assert (report.verdict, len(report.results), report.names) == ("partial", 1, ("host", "Bo"))
+
+
+def test_one_who_was_left_behind_with_a_bot_of_their_own_ends_the_match_as_offered(world):
+    host = world.host(hands=9, bots=1)
+    (guest,) = world.seat(host, "Bo", patience=1)
+    world.run(at_step(host, "move"))
+    host.kill()
+    world.run(lambda: guest.status.handovers)
+    guest.play_options.auto = host.play_options.auto = None
+    host.boot()
+    world.run(lambda: host.status.left_behind)
+    guest.kill()
+    go_on(world, False, host)
+    world.run(over(host))
+    assert verified(host).results == ()

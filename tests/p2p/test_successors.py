@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from paizhuo.engine.games import GAMES
 from paizhuo.lessons.cheats import LoneSuccessor
@@ -250,3 +251,18 @@ def test_a_seal_picks_out_one_match_however_it_is_typed(monkeypatch):
     for typed in (seal[:-1], forger.true.fingerprint, ""):
         with pytest.raises(TableError, match="seal-form"):
             verify_bytes(record, expect=typed)
+
+
+def test_the_cards_are_on_view_again_at_a_table_that_is_taken_up_again(monkeypatch):
+    forger = Forger(monkeypatch, 2)
+    forger.keep(1)
+    forger.succeed(1)
+    forger.play()
+    match, first = forger.match, forger.match.referee.chartered
+    before = match.view(None)
+    rival = replace(match.referee.charter.after, bots=False)
+    payload = payload_of(match.charter_after(rival))
+    match.carry_on(Chartered(payload, (forger.signer.sign("charter", payload),)))
+    assert match.view(None) is None
+    match.carry_on(first)
+    assert match.view(None) == before is not None
