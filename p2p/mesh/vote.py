@@ -120,7 +120,10 @@ class AbsenceVote:
         lead = min(notes, key=lambda note: (not note.firm, seats(note.key)), default=None)
         ours_first = lead and seats(self._signer.key) < seats(lead.key) and not lead.firm
         if lead and lead.wish and not (ours_first and bots is not None):
-            self.go_on(lead.wish.bots, not lead.wish.waived, firm=False)
+            # Our pledge already stands, and to swing back to it would restart the others' time.
+            asking = self.request and self.request.absent == absent
+            if not (asking and lead.wish in self.stance.pledged):
+                self.go_on(lead.wish.bots, not lead.wish.waived, firm=False)
         elif bots is not None:
             self.go_on(bots, firm=False)
         else:

@@ -122,3 +122,11 @@ def test_a_watcher_does_not_follow_one_who_had_played_on_past_their_successor(wo
         watcher.do(lambda peer, frame=frame: peer.handle(eve.key, frame))
     assert watcher.status.handovers[0].signers == ("host",)
     assert verified(watcher).verdict == watcher.status.verdict
+
+
+def test_a_program_does_not_follow_a_changing_wish_for_ever(world):
+    host, eve = waiting_for_the_dead(world)
+    wish = referee(host).succession(absent=(2,), bots=True)
+    lies(eve, lambda: {"wish": replace(wish, bots=world.time % 10 < 5), "firm": True})
+    world.run(over(host))
+    assert verified(host).vouching == (0,)
