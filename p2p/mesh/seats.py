@@ -9,6 +9,7 @@ from paizhuo.engine import Bot, Move, Problem, View
 from paizhuo.engine.game import AnyGame, tidy
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import clean_name
+from paizhuo.p2p.core.dealer import Dealer
 from paizhuo.p2p.core.deck import Secrets
 from paizhuo.p2p.core.errors import TableError
 from paizhuo.p2p.core.game_steps import ClaimStep, MoveStep
@@ -77,6 +78,8 @@ class Seats:
         self._play_options = play_options
         self._now = now
         self._secrets: dict[tuple[bytes, int, int], Secrets] = {}
+        self._seeds_fit: Dealer | None = None
+        """The latest hand in which our seeds were found to be those that we committed to."""
         self._step: Step | None = None
         self._plans: dict[int, _Plan] = {}
         self._views: tuple[object, Mapping[int | None, View[Any]]] = None, {}
@@ -104,6 +107,8 @@ class Seats:
         """Whether a seat of ours has committed to a seed that the journal no longer has."""
         referee = self._match.referee
         step, dealer = referee.step, referee.dealer
+        if dealer and dealer is self._seeds_fit:
+            return False
         if referee.over or isinstance(step, NextStep | EndStep):
             return False
         for seat in self.ours if dealer else set(self.ours) & set(step.speakers):
@@ -113,6 +118,8 @@ class Seats:
             digest = dealer and dealer.digests.get(seat)
             if me and dealer and digest and digest != seed_digest(dealer.committed, seat, me.seed):
                 return True
+        if dealer and dealer.digests:
+            self._seeds_fit = dealer
         return False
 
     @property
