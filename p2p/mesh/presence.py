@@ -108,7 +108,7 @@ class Roster:
         if key == self._signer.key:
             return "here"
         note, referee = self.note(key), self._match.referee
-        if key in self._journal.profile.leavers:
+        if note.state == "left" if note else key in self._journal.profile.leavers:
             return "left"
         if note and note.state == "away":
             return "away"
@@ -165,8 +165,8 @@ class Roster:
         seated = key in self._match.referee.charter.keys
         if note.stopping and seated and key not in profile.stoppers:
             self._journal.update(stoppers=(*profile.stoppers, key))
-        if (note.state == "left") != (key in profile.leavers):
-            self._journal.update(leavers=tuple(sorted(set(profile.leavers) ^ {key})))
+        if note.state == "left" and key not in profile.leavers:
+            self._journal.update(leavers=(*profile.leavers, key))
 
     def briefing(self, key: bytes) -> Iterator[Noted]:
         """For a new link: every note that still holds, and their own last."""
