@@ -1,7 +1,6 @@
 """Accounts that a live table and a record share: events, terms, scores, a review, the end."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,9 +70,7 @@ def player_name(styler: Styler, player: Player, *, mine: bool = False) -> Text:
     name = Text.assemble((printable(seat_name(styler.words, player)), "bold"))
     if player.bot is None:
         return join([name, styler("terminal.seat.you", QUIET) if mine else ""])
-    level = player.bot
-    with suppress(KeyError):
-        level = styler.words(f"engine.bot.{level}")
+    level = styler.words(f"engine.bot.{player.bot}")
     return join([name, styler("terminal.seat.bot", QUIET, level=level)])
 
 

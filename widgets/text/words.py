@@ -82,7 +82,8 @@ def _catalogue(language: str, domain: str) -> gettext.NullTranslations:
 
 
 def _template(language: str, key: str, count: Any) -> str:
-    if not is_key(key):
+    is_bot = key.startswith("engine.bot.")  # A game or a peer may name a bot as it likes.
+    if not (is_bot or is_key(key)):
         return printable(key)
     domain = key.partition(".")[0]
     if domain in domains():
@@ -90,7 +91,7 @@ def _template(language: str, key: str, count: Any) -> str:
         for template in (catalogue.ngettext(key, key, count), catalogue.gettext(key)):
             if template != key:
                 return template
-        if not key.startswith("engine.bot."):  # A game may name its bots as it likes.
+        if not is_bot:
             raise KeyError(f"{key} is not in the {language} catalogue")
     text = key.removeprefix("engine.bot.")
     return printable(text).replace("{", "{{").replace("}", "}}")

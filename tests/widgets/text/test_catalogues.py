@@ -111,6 +111,11 @@ def test_the_systems_language(monkeypatch, platform, variables, language):
         assert default_language() == language
 
 
+@pytest.mark.parametrize("name", ["mine", "very hard", "a {", "a {seat}"])
+def test_a_bot_that_no_catalogue_knows_is_called_by_its_name(name):
+    assert Words("zh-Hans")(f"engine.bot.{name}") == name
+
+
 def test_a_parameter_stays_text():
     event = Event("engine.unknown-bot", {"name": "\x1b[2J{x}", "choices": ["a", "b"]})
     assert Words("en").tell(event) == "There is no bot “\ufffd[2J{x}”. Choose from: a, b."
