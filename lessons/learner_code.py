@@ -7,11 +7,13 @@ from typing import Any
 from paizhuo.engine import Bot, Problem, View
 from paizhuo.p2p import limits, plugins
 
+_LONGEST = 160
 
-def brief(value: object, limit: int = 160) -> str:
+
+def brief(value: object) -> str:
     """A value as Python writes it, cut short if it is long."""
     text = repr(value)
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
 
 
 def blame(error: BaseException) -> Problem:

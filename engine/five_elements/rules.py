@@ -49,7 +49,6 @@ Kind: TypeAlias = Literal[
 """What a play is, by the name of its rule."""
 
 NATURAL = ("answer", "matched-set")
-FUNCTION = ("relation", "wild", "taiji")
 PARTING = ("wild", "taiji", "insult", "full-house")
 """The last plays of a winner for which the next player still draws the pot."""
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import pytest
 
 from paizhuo.engine import five_elements, four_colours
-from paizhuo.engine.five_elements.rules import FUNCTION, NATURAL, Facing, plays
+from paizhuo.engine.five_elements.rules import NATURAL, Facing, plays
 from paizhuo.engine.four_colours.rules import HU
 from paizhuo.lessons import judge
 from paizhuo.lessons.syllabus import items_of, sources, stages
 from paizhuo.widgets.text.words import Words
 from support.course import right_ways
 
+FUNCTION = ("relation", "wild", "taiji")
 EXERCISES = [exercise for stage in stages().values() for exercise in stage]
 ELEMENTS = [exercise for exercise in EXERCISES if exercise.game == "five-elements"]
 COLOURS = [exercise for exercise in EXERCISES if exercise.game == "four-colours"]

@@ -1,6 +1,7 @@
 """JupyterLab in Chromium, driven by Playwright, and a player who clicks."""
 
 import itertools
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -58,6 +59,16 @@ def launch(playwright: Playwright) -> Browser | None:
     return playwright.chromium.launch(executable_path=path, args=_QUIET) if path else None
 
 
+def notebook_text(*sources: str) -> str:
+    """The text of a notebook with these code cells."""
+    blank: dict[str, object]
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [blank | {"id": str(n), "source": source} for n, source in enumerate(sources)]
+    version = {"nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(version | {"metadata": {"kernelspec": kernel}, "cells": cells})
+
+
 @dataclass
 class Lab:
     server: server.Server
@@ -72,7 +83,7 @@ class Lab:
     def run(self, page: Page, *cells: str) -> Page:
         """Put code into a new notebook, with a kernel of its own, and run it."""
         name = f"test-{next(_numbers)}.ipynb"
-        (self.folder / name).write_text(server.notebook(*cells), encoding="utf-8")
+        (self.folder / name).write_text(notebook_text(*cells), encoding="utf-8")
         run_all(self.open(page, name))
         return page
 

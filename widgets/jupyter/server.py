@@ -117,16 +117,6 @@ def lab(
             yield server
 
 
-def notebook(*sources: str) -> str:
-    """The text of a notebook with these code cells."""
-    blank: dict[str, object]
-    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cells = [blank | {"id": str(n), "source": source} for n, source in enumerate(sources)]
-    version = {"nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(version | {"metadata": {"kernelspec": kernel}, "cells": cells})
-
-
 def attend(starting: AbstractContextManager[Server], browser: bool) -> int:
     """Print a server's address, open it, and stay until Ctrl+C. Returns an exit code."""
     try:

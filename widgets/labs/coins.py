@@ -14,12 +14,9 @@ class Hasher(Exhibit):
     def set_up(self) -> None:
         self._form = Form(text="wood" if self.name == "hash" else "")
 
-    def hasher(self) -> Child:
+    def draw(self) -> Child:
         field = self._form.text("text", self.words("lab.hash.text"), maxlength=200)
         return self.place("lab.hash.title", field, h("p", "figure", digest(self._form["text"])))
-
-    def draw(self) -> Child:
-        return self.hasher()
 
 
 class Toss(Hasher, Guessing):
@@ -50,7 +47,7 @@ class Toss(Hasher, Guessing):
             "div",
             "places",
             self.place("lab.coin.hers", message),
-            hashed and self.hasher(),
+            hashed and super().draw(),
             self.place("lab.coin.yours", h("div", "row", bits), self.score()),
         )
 

@@ -73,9 +73,6 @@ class Exhibit(Scene):
         heading = h("h3", "caption-line", say(self.words, Event(key, params)))
         return h("section", "booth", heading, children)
 
-    def cards(self, faces: Iterable[str]) -> Node:
-        return h("div", "row", [card(self.words, face) for face in faces])
-
     def content(self) -> tuple[str, Child]:
         words, outcome = self.words, self._outcome
         head = h(

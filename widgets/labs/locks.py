@@ -22,16 +22,13 @@ def _legend(words: Words, numbers: dict[str, int]) -> Child:
 
 class AddingLock(Guessing):
     def set_up(self) -> None:
-        self._deal()
-
-    def _deal(self) -> None:
         self._key = self._rng.randrange(10, 80)
         self._order = self._rng.sample(list(_SPREAD), len(_SPREAD))
         self._wanted = self._rng.choice(self._order)
 
     def _guess(self, face: str) -> None:
         wanted, key = self._wanted, self._key
-        self._deal()
+        self.set_up()
         sums = {"key": key, "number": _SPREAD[face], "total": _SPREAD[face] + key}
         self.guessed(face == wanted, "lab.adding.was", card=face, **sums)
 
@@ -99,9 +96,6 @@ class LockedDeal(Exhibit):
     """Both lock and shuffle. The learner must then get the top card without showing it."""
 
     def set_up(self) -> None:
-        self._again()
-
-    def _again(self) -> None:
         self._rows = [list(toy.NUMBERS.values())]
         self._first: int | None = None
         self._outcome = None
@@ -146,7 +140,7 @@ class LockedDeal(Exhibit):
         elif self._first is None:
             actions = {f"first.{seat}": partial(self._unlock, seat) for seat in _KEYS}
         else:
-            actions = {"again": self._again}
+            actions = {"again": self.set_up}
         return [
             h(
                 "div",

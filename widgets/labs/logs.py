@@ -18,9 +18,6 @@ from paizhuo.widgets.scenes.pieces import card, signed
 
 class Forge(Exhibit):
     def set_up(self) -> None:
-        self._again()
-
-    def _again(self) -> None:
         self._ledger = Ledger(cast(Guard, self.name.removesuffix("-log")))
         self._outcome = None
 
@@ -64,7 +61,7 @@ class Forge(Exhibit):
                 "div",
                 "row",
                 self.button("hand-in", self._hand_in, "primary"),
-                self.button("again", self._again),
+                self.button("again", self.set_up),
                 balance,
             ),
         ]

@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, TypeAlias
 
 from paizhuo.engine import Problem
-from paizhuo.widgets.scenes.host import Done, Host, T
+from paizhuo.widgets.scenes.host import Host
 from paizhuo.widgets.scenes.looks import board_style, static
 from paizhuo.widgets.scenes.markup import Child, Node, flags, h
 from paizhuo.widgets.text.words import Words, default_language
@@ -47,7 +47,7 @@ def _meanings(node: Node, within: tuple[str, ...] = ()) -> Iterator[tuple[Node, 
 class Scene:
     """A subclass defines `content` and `refuse`. Every change is made inside `changing`.
 
-    A press, `later` and `background` see to that, so most scenes never call it themselves.
+    A press and `later` see to that, so most scenes never call it themselves.
     """
 
     offline_note = "board.offline"
@@ -150,26 +150,18 @@ class Scene:
 
         def run() -> None:
             with self.lock:
-                if pending:
-                    self._change(pending.pop())
+                if pending and not self.closed:
+                    with self.changing():
+                        pending.pop()()
 
         self.host.scheduler.later(seconds, run)
         return pending.clear
-
-    def background(self, task: Callable[[], T], done: Done[T]) -> None:
-        """Run a slow task, which must not touch the scene. Then `done` may change it."""
-        self.host.scheduler.background(task, lambda result: self._change(partial(done, result)))
 
     def close(self) -> None:
         """Draw nothing more, and drop the jobs that are still to run."""
         with self.lock:
             self.closed = True
             self._pages.clear()
-
-    def _change(self, job: Callable[[], object]) -> None:
-        with self.changing():
-            if not self.closed:
-                job()
 
     def _run(self, node: Node, value: Sequence[object]) -> None:
         assert node.action

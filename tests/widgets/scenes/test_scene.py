@@ -67,7 +67,6 @@ def test_a_job_is_dropped_once_it_is_cancelled_or_its_scene_is_closed(room):
     room.later(1, partial(ran.append, "cancelled"))()
     room.later(2, partial(ran.append, "too late"))
     room.host.scheduler.run(1)
-    room.background(list, ran.append)
     room.close()
     room.host.scheduler.run(1)
     assert ran == ["kept"]

@@ -101,5 +101,5 @@ def sheet(rows: Child, **attributes: object) -> Node:
     return h("table", "sheet", h("tbody", "", rows), **attributes)
 
 
-def section(title: str, *children: Child, classes: str = "") -> Node:
-    return h("section", f"panel stack {classes}", h("h2", "heading", title), children)
+def section(title: str, *children: Child) -> Node:
+    return h("section", "panel stack", h("h2", "heading", title), children)
