@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from paizhuo.engine import Problem
@@ -13,8 +14,8 @@ from paizhuo.widgets.labs.evidence import Message, case, evidence
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.labs.lab import Lab, Work
-from paizhuo.widgets.scenes.form import Form, select
-from paizhuo.widgets.scenes.markup import Child, control, h
+from paizhuo.widgets.scenes.form import Form, labelled, select
+from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.scenes.pieces import say, settlement
 from paizhuo.widgets.scenes.room.trust import checklist
 from paizhuo.widgets.text.words import Words
@@ -56,31 +57,23 @@ class CheatLab(Lab[Trial]):
                 status = honest[0].status
                 if status.conviction and all(table.status.over for table in honest):
                     verdicts = {table.status.seats[0]: table.status.cheater for table in honest}
-                    yield (
-                        1,
-                        Trial(status, verdicts, evidence(status.conviction, honest[0].messages)),
-                    )
+                    shown = evidence(status.conviction, honest[0].messages)
+                    yield 1, Trial(status, verdicts, shown)
                     return
                 yield None, Trial(status)
         raise status.error or Problem("lab.cheats.no-chance", hands=_HANDS)
 
     def _field(self, name: str, choices: dict[str, str]) -> Child:
         field = select(self._form[name], choices, disabled=self.running)
-        label = h("span", "", self.words(f"lab.cheats.{name}"))
-        return h("label", "field", label, control(name, lambda v: self._choose(name, v), field))
+        return labelled(name, self.words(f"lab.cheats.{name}"), partial(self._choose, name), field)
 
     def draw(self) -> Child:
         words, form = self.words, self._form
         games = {game: words(f"{game}.title") for game in GAMES}
         cheats = {kind: words(f"cheat.{kind}.title") for kind in kinds(form["game"])}
+        fields = self._field("game", games), self._field("cheat", cheats)
         return [
-            h(
-                "div",
-                "row ends",
-                self._field("game", games),
-                self._field("cheat", cheats),
-                self.starter(),
-            ),
+            h("div", "row ends", fields, self.starter()),
             h("p", "", words("lab.cheats.plan", about=words(f"cheat.{form['cheat']}.about"))),
             self.result is not None and self._table(self.result),
         ]

@@ -6,8 +6,8 @@ from paizhuo.engine import Problem
 from paizhuo.lessons.trust import proof, toy
 from paizhuo.lessons.trust.ledger import BEN, MEI, YOU
 from paizhuo.widgets.labs.exhibit import Exhibit, Guessing, grid, locked
-from paizhuo.widgets.scenes.form import Form, select
-from paizhuo.widgets.scenes.markup import Child, control, h
+from paizhuo.widgets.scenes.form import Form, labelled, select
+from paizhuo.widgets.scenes.markup import Child, h
 from paizhuo.widgets.scenes.pieces import back, card
 
 _SEEDS = 1000
@@ -127,13 +127,8 @@ class Clock(Exhibit):
         words, faces = self.words, toy.SIX_CARDS
         choices = {str(number): str(number) for number in range(len(faces))}
         fields = [
-            h(
-                "label",
-                "field",
-                h("span", "", words.name(seat)),
-                control(f"number:{seat}", partial(self._pick, seat), select(str(n), choices)),
-            )
-            for seat, n in self._picked.items()
+            labelled(f"number:{s}", words.name(s), partial(self._pick, s), select(str(n), choices))
+            for s, n in self._picked.items()
         ]
         totals = [(sum(self._picked.values()) + mei) % len(faces) for mei in range(len(faces))]
         rows: list[list[Child]] = [

@@ -1,6 +1,6 @@
 """Text fields and lists to choose from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from paizhuo.widgets.scenes.markup import Node, control, h
@@ -15,16 +15,19 @@ class Form:
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "")
 
-    def _field(self, name: str, label: str, field: Node) -> Node:
-        field = control(name, partial(self.values.__setitem__, name), field)
-        return h("label", "field", h("span", "", label), field, data_key=f"field-{name}")
-
     def text(self, name: str, label: str, **attributes: object) -> Node:
         field = h("input", "", value=self[name], autocomplete="off", **attributes)
-        return self._field(name, label, field)
+        return labelled(name, label, partial(self.values.__setitem__, name), field)
 
     def select(self, name: str, label: str, choices: Mapping[str, str]) -> Node:
-        return self._field(name, label, select(self[name], choices))
+        field = select(self[name], choices)
+        return labelled(name, label, partial(self.values.__setitem__, name), field)
+
+
+def labelled(name: str, label: str, changed: Callable[[str], object], field: Node) -> Node:
+    """A field under its label. `changed` is called with each new value."""
+    field = control(name, changed, field)
+    return h("label", "field", h("span", "", label), field, data_key=f"field-{name}")
 
 
 def select(value: str, choices: Mapping[str, str], **attributes: object) -> Node:

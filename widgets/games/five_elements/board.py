@@ -104,7 +104,7 @@ class FiveElementsRenderer(GameRenderer[View]):
             bluff = plays and all(map(self._bluff, plays))
             mark = self.words("five-elements.bluff") if bluff else ""
             slots.append(self.slot(held, self._press(held, plays), mark, data_from="stock"))
-        return h("div", "hand", slots, role="group", aria_label=self.words("board.hand"))
+        return self.own_cards(slots)
 
     def _press(self, held: Held, plays: Sequence[Move]) -> Callable[[], object] | None:
         state = self.state
@@ -175,35 +175,28 @@ class FiveElementsRenderer(GameRenderer[View]):
             label = words("five-elements.board.play.cards", cards=move.cards)
         else:
             label = words("five-elements.board.play", what=self.label(move.without_alarm()))
-        if move.alarm or quiet:
-            label = words(
-                "five-elements.board.play.quiet" if quiet else "five-elements.board.play.alarm",
-                what=label,
-            )
+        if quiet:
+            label = words("five-elements.board.play.quiet", what=label)
+        elif move.alarm:
+            label = words("five-elements.board.play.alarm", what=label)
         mark = words("five-elements.bluff") if self._bluff(move) else ""
         if move.named:
             # There are five of these, or ten, so each is little more than its card.
-            alarm = (
-                "five-elements.board.alarm.without"
-                if quiet
-                else "five-elements.board.alarm.with"
-                if move.alarm
-                else None
-            )
-            text = words(alarm or f"five-elements.card.{move.named}")
+            text = words(f"five-elements.card.{move.named}")
+            if quiet or move.alarm:
+                text = words(f"five-elements.board.alarm.{'without' if quiet else 'with'}")
             shown: Child = [card(words, move.named, "mini"), text]
         else:
             shown = [label, mark and h("span", "tag", mark)]
-        spoken = words("board.marked", what=label, mark=mark) if mark else label
+        spoken = self.marked(label, mark)
         return self.choice(move, flags(gold=not quiet, bluff=mark), key, spoken, shown)
 
     def result(self, outcome: Outcome) -> Child:
         words, view = self.words, self.view
         won = outcome.winner is not None
-        title = Event("board.winner", {"seat": outcome.winner}) if won else Event("board.no-winner")
         last = minis(words, view.top.cards) if won and view.top else None
         return [
-            h("div", "verdict", h("h2", "", say(words, title)), last),
+            self.winner_line(outcome, last),
             won and h("p", "quiet", words("five-elements.board.values")),
             settlement(words, outcome.scores, outcome.cards),
         ]

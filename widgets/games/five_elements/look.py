@@ -2,23 +2,17 @@
 
 from paizhuo.engine.five_elements import FACES, Move, View
 from paizhuo.engine.five_elements.moves import read_cards
-from paizhuo.engine.requests import Face
 from paizhuo.widgets.games.five_elements import art
 from paizhuo.widgets.games.five_elements.board import FiveElementsRenderer
 from paizhuo.widgets.scenes.looks import Look, static
-from paizhuo.widgets.text.words import Words
-
-
-def _caption(words: Words, face: Face) -> str:
-    return words(f"five-elements.card.{face}")
-
+from paizhuo.widgets.scenes.pieces import card_name
 
 LOOK = Look(
     game="five-elements",
     renderer=FiveElementsRenderer,
     faces={face: art.FACES[face] for face in FACES},
     back=art.BACK,
-    caption=_caption,
+    caption=card_name,
     samples=("metal", "wood", "water", "fire", "earth"),
     style=static(__package__, "board.css"),
     tones={"five-elements.event.alarm": "warning"},

@@ -54,12 +54,8 @@ class FiveElementsText(TextRenderer[View]):
 
     def seat(self, styler: Styler, view: View, seat: int) -> Text:
         alarm = len(view.hands[seat]) == 1 and not view.outcome
-        return join(
-            [
-                super().seat(styler, view, seat),
-                styler("five-elements.terminal.alarm", BAD) if alarm else "",
-            ]
-        )
+        warning = styler("five-elements.terminal.alarm", BAD) if alarm else ""
+        return join([super().seat(styler, view, seat), warning])
 
     def centre(
         self, styler: Styler, view: View, *, whole: bool = False

@@ -21,6 +21,10 @@ from paizhuo.widgets.text.words import Words
 _KEYS = {"win": "W", "kong": "K", "pong": "P", "chow": "C", "pass": "X", "discard": "D"}
 
 
+def _hu(words: Words, hu: int) -> str:
+    return words("four-colours.board.hu", hu=hu)
+
+
 def itemised(
     words: Words, melds: Sequence[Meld], loose: Sequence[Face] = (), winning: Face | None = None
 ) -> Node:
@@ -31,7 +35,7 @@ def itemised(
         # Table melds come first, so the last exposed one is that of the winning card.
         at = meld.cards.index(winning) if holders and meld is holders[-1] else None
         cards = [card(words, f, f"mini {flags(winning=n == at)}") for n, f in enumerate(meld.cards)]
-        worth = h("strong", "", words("four-colours.board.hu", hu=meld.hu))
+        worth = h("strong", "", _hu(words, meld.hu))
         name = h("span", "quiet sentence", words.tell(meld.name))
         items.append(h("li", "", h("span", "minis", cards), worth, name))
     if loose:
@@ -66,10 +70,10 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
         groups = [minis(words, meld.cards, data_from="offer") for meld in melds]
         return h("div", "melds", groups, role="group", aria_label=words("four-colours.board.melds"))
 
-    def standing(self, seat: int) -> Child:
+    def laid_worth(self, seat: int) -> Child:
         if not (self.state.aids and self.view.melds[seat]):
             return None
-        hu = self.words("four-colours.board.hu", hu=self.view.table_hu(seat))
+        hu = _hu(self.words, self.view.table_hu(seat))
         return h("span", "tag", hu, title=self.words("four-colours.board.melds"))
 
     def centre(self) -> Child:
@@ -79,9 +83,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             key = f"{view.stock}-{len(view.dead)}-{sum(map(len, view.melds))}"
             source = "stock" if offer.drawn else f"seat-{offer.seat}"
             offered = card(words, offer.card, "offered", data_key=key, data_from=source)
-            label = words(
-                "four-colours.board.drawn" if offer.drawn else "four-colours.board.discarded"
-            )
+            label = words(f"four-colours.board.{'drawn' if offer.drawn else 'discarded'}")
         dead = [card(words, face, "mini", data_from="offer") for face in view.dead]
         return [
             h("div", "piles", self.stock(view.stock), self.pile(label, offered, "offer")),
@@ -99,9 +101,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
         groups: Iterable[tuple[Sequence[Face], str]] = [(view.cards, "")]
         if self.state.aids:
             split = view.sorted_hand()
-            groups = [
-                (meld.cards, words("four-colours.board.hu", hu=meld.hu)) for meld in split.melds
-            ]
+            groups = [(meld.cards, _hu(words, meld.hu)) for meld in split.melds]
             groups += [(split.loose, words("four-colours.board.loose"))] if split.loose else []
         fouls = view.fouling_discards() if self.moves and self.state.aids else ()
         seen: Counter[Face] = Counter()
@@ -122,8 +122,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             )
             for cards, label in groups
         ]
-        hand = h("div", "hand", melds, role="group", aria_label=words("board.hand"))
-        return [hand, self.state.aids and self._tally()]
+        return [self.own_cards(melds), self.state.aids and self._tally()]
 
     def _tally(self) -> Node:
         """The running count, and what would win now or after the discard picked."""
@@ -135,22 +134,18 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
                 "span",
                 f"wait {flags(spent=not wait.live)}",
                 card(words, wait.card, "mini"),
-                h("span", "", words("four-colours.board.hu", hu=wait.hu)),
+                h("span", "", _hu(words, wait.hu)),
                 h("span", "", words("four-colours.board.live", count=wait.live)),
             )
             for wait in view.waits(picked)
         ]
         discarding = view.phase == "discard" and view.turn == view.seat
         if waits:
-            title = words(
-                "four-colours.board.waits.after" if discarding else "four-colours.board.waits"
-            )
+            title = words(f"four-colours.board.waits{'.after' if discarding else ''}")
+        elif discarding and not picked:
+            title = words("four-colours.board.waits.pick")
         else:
-            title = words(
-                "four-colours.board.waits.pick"
-                if discarding and not picked
-                else "four-colours.board.waits.none"
-            )
+            title = words("four-colours.board.waits.none")
         count = words("four-colours.board.tally", hu=hu, needed=WINNING_HU)
         enough = flags(enough=hu >= WINNING_HU)
         return h("div", "tally", h("strong", enough, count), h("span", "label", title), waits)
@@ -216,30 +211,22 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
             if move.kind == "pass" and melds:
                 word = words("four-colours.board.take")
             shown = [h("span", "word sentence", word), self._previews(move, melds)]
-        spoken = words("board.marked", what=label, mark=mark) if mark else label
+        spoken = self.marked(label, mark)
         classes = "gold" if move.kind == "discard" else f"call call-{move.kind}"
         return self.choice(move, classes, key, spoken, shown, mark and h("span", "tag", mark))
 
     def _previews(self, move: Move, melds: Sequence[Meld]) -> Child:
         words = self.words
         if move.kind == "win":
-            return bool(melds) and words("four-colours.board.hu", hu=sum(meld.hu for meld in melds))
-        return [
-            h(
-                "span",
-                "preview",
-                minis(words, meld.cards),
-                words("four-colours.board.hu", hu=meld.hu),
-            )
-            for meld in melds
-        ]
+            return bool(melds) and _hu(words, sum(meld.hu for meld in melds))
+        return [h("span", "preview", minis(words, m.cards), _hu(words, m.hu)) for m in melds]
 
     def result(self, outcome: Outcome) -> Child:
         words, ending = self.words, self.view.ending
         assert ending
         left = [() if seat == outcome.winner else held for seat, held in enumerate(outcome.cards)]
         hand = ending.hand
-        total = h("span", "total", words("four-colours.board.hu", hu=hand.hu)) if hand else None
+        total = h("span", "total", _hu(words, hand.hu)) if hand else None
         return [
             h("div", "verdict", h("h2", "", say(words, ending.reason)), total),
             itemised(words, hand.melds, winning=ending.card) if hand else None,

@@ -10,25 +10,19 @@ from paizhuo.widgets.games.plain.public import Item, public_items
 from paizhuo.widgets.scenes.board.renderer import GameRenderer
 from paizhuo.widgets.scenes.board.state import Held, numbered
 from paizhuo.widgets.scenes.markup import Child, Node, flags, h
-from paizhuo.widgets.scenes.pieces import card, minis, say, settlement
+from paizhuo.widgets.scenes.pieces import card, minis, settlement
 
 _LARGER_PLAYS = 8
 """How many moves are offered that need more cards than have been picked."""
 
 
 class PlainRenderer(GameRenderer[View[Any]]):
-    def clockwise(self) -> Sequence[int]:
-        return range(len(self.view.hands))
-
     def turn(self) -> tuple[int | None, int | None]:
         """A plain view tells only whether its own seat is to move."""
         return self.view.seat if self.view.moves else None, None
 
     def label(self, move: Any) -> Event:
         return Event("{move}", {"move": str(move)})
-
-    def cry(self, seat: int) -> str | None:
-        return None
 
     def _items(self, seat: int | None) -> list[Item]:
         return public_items(self.state.game, self.view, seat)
@@ -58,8 +52,8 @@ class PlainRenderer(GameRenderer[View[Any]]):
         return sorted(moves, key=lambda move: len(move.cards))
 
     def hand(self) -> Child:
-        slots = [self.slot(held, self._press(held)) for held in numbered(self.view.cards)]
-        return h("div", "hand", slots, role="group", aria_label=self.words("board.hand"))
+        cards = numbered(self.view.cards)
+        return self.own_cards([self.slot(held, self._press(held)) for held in cards])
 
     def _press(self, held: Held) -> Callable[[], object] | None:
         """A press picks a card. A second plays it, if it can only be played alone in one way."""
@@ -96,9 +90,5 @@ class PlainRenderer(GameRenderer[View[Any]]):
         return [picking and h("span", "nudge", self.words("board.pick-cards")), buttons]
 
     def result(self, outcome: Outcome) -> Child:
-        won = outcome.winner is not None
-        title = Event("board.winner", {"seat": outcome.winner}) if won else Event("board.no-winner")
-        return [
-            h("div", "verdict", h("h2", "", say(self.words, title))),
-            settlement(self.words, outcome.scores, outcome.cards, self.game),
-        ]
+        points = settlement(self.words, outcome.scores, outcome.cards, self.game)
+        return [self.winner_line(outcome), points]

@@ -46,10 +46,6 @@ class GameRenderer(ABC, Generic[V]):
     # What a game defines.
 
     @abstractmethod
-    def clockwise(self) -> Sequence[int]:
-        """The seats as they sit."""
-
-    @abstractmethod
     def turn(self) -> tuple[int | None, int | None]:
         """The seat whose turn it is, and the dealer."""
 
@@ -57,14 +53,12 @@ class GameRenderer(ABC, Generic[V]):
     def centre(self) -> Child: ...
 
     @abstractmethod
-    def cry(self, seat: int) -> str | None:
-        """What a seat has just said or suffered."""
+    def hand(self) -> Child:
+        """The viewer's own cards: a `slot` for each, inside `own_cards`."""
 
     @abstractmethod
-    def hand(self) -> Child: ...
-
-    @abstractmethod
-    def question(self) -> Event | None: ...
+    def question(self) -> Event | None:
+        """The line above the buttons: what the viewer faces, or who is waited for."""
 
     @abstractmethod
     def choices(self) -> Child:
@@ -77,11 +71,19 @@ class GameRenderer(ABC, Generic[V]):
     @abstractmethod
     def result(self, outcome: Outcome) -> Child: ...
 
+    def clockwise(self) -> Sequence[int]:
+        """The seats as they sit."""
+        return range(len(self.view.hands))
+
+    def cry(self, seat: int) -> str | None:
+        """The speech bubble over a seat: what it has just said or suffered."""
+        return None
+
     def laid(self, seat: int) -> Child:
         """What a seat has on the table."""
         return None
 
-    def standing(self, seat: int) -> Child:
+    def laid_worth(self, seat: int) -> Child:
         """What that is worth."""
         return None
 
@@ -137,7 +139,7 @@ class GameRenderer(ABC, Generic[V]):
                 "div",
                 "who",
                 name(words, seat),
-                self.standing(seat),
+                self.laid_worth(seat),
                 seat == dealer and h("span", "tag", words("board.dealer")),
                 seat == turn and h("span", "unseen", words("board.to-move")),
                 badge is not None
@@ -205,12 +207,24 @@ class GameRenderer(ABC, Generic[V]):
             f"slot {flags(dim=self.moves and not action and not self.calling())}",
             card(self.words, held.face, game=self.game),
             mark and h("span", "mark", mark),
-            aria_label=self.words("board.marked", what=label, mark=mark) if mark else label,
+            aria_label=self.marked(label, mark),
             aria_pressed=held in self.state.picked,
             disabled=action is None,
             data_turn=self.state.turn,
             **attributes,
         )
+
+    def marked(self, label: str, mark: str) -> str:
+        """A label for a screen reader, with any mark such as "bluff"."""
+        return self.words("board.marked", what=label, mark=mark) if mark else label
+
+    def own_cards(self, slots: Child) -> Node:
+        return h("div", "hand", slots, role="group", aria_label=self.words("board.hand"))
+
+    def winner_line(self, outcome: Outcome, *beside: Child) -> Node:
+        key = "board.no-winner" if outcome.winner is None else "board.winner"
+        title = say(self.words, Event(key, {"seat": outcome.winner}))
+        return h("div", "verdict", h("h2", "", title), beside)
 
     def calling(self) -> bool:
         """Whether the move awaited is a word, so that no card of the hand is ruled out."""
