@@ -1,8 +1,11 @@
 """Counting a hand that someone has typed."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from paizhuo.engine.four_colours.counting import split
+from paizhuo.engine.four_colours.game import GAME
 from paizhuo.engine.four_colours.melds import Meld
 from paizhuo.engine.four_colours.notation import read_line
 from paizhuo.engine.four_colours.rules import WINNING_HU, Rules
@@ -27,9 +30,15 @@ class Score(Struct, frozen=True):
         return Event(f"four-colours.verdict.{'win' if self.win else 'short'}", {"hu": self.hu})
 
 
-def score_line(text: str, rules: Rules) -> Score:
-    line = read_line(text, rules)
-    best = split(line.cards, line.table, line.winning, rules)
+def score(text: str, rules: Mapping[str, object] | None = None) -> Score:
+    """Count a hand or a fragment of one, or raise `NotationError`.
+
+    >>> score("[rP yP gP] [wRRR] [gK] rAAAA + gK").hu
+    14
+    """
+    in_force = Rules.read(GAME.settings(rules))
+    line = read_line(text, in_force)
+    best = split(line.cards, line.table, line.winning, in_force)
     if best.loose:
         return Score(False, None, False, best.melds, best.loose)
     return Score(True, best.hu, best.hu >= WINNING_HU, best.melds, ())
