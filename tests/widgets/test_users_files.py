@@ -8,9 +8,9 @@ import pytest
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.progress import LONGEST_TEXT, Progress
+from paizhuo.lessons.trust.assignments import hand_out
 from paizhuo.p2p.storage import durable
 from paizhuo.widgets.jupyter.learn import copy
-from paizhuo.widgets.native.handouts import hand_out
 from paizhuo.widgets.native.progress import ProgressFile, export, read
 from paizhuo.widgets.native.store import FileStore
 from paizhuo.widgets.terminal.cli.report import report

@@ -4,15 +4,15 @@ The names below make widgets, so each is loaded on first use: the scenes here ne
 A learner's copies of the notebooks must keep running, so the names stay.
 """
 
-from importlib import import_module
-
 __all__ = ["CheatLab", "Contest", "FairnessLab", "check", "projector", "seat_bot", "show", "watch"]
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("paizhuo.widgets.jupyter.labs"), name)
+    from paizhuo.widgets.jupyter import labs
+
+    return getattr(labs, name)
 
 
 def __dir__() -> list[str]:
