@@ -69,6 +69,8 @@ class Lie:
 
 @dataclass(frozen=True)
 class History(Generic[M, V]):
+    """A hand as it was played: how to start it, and each answer that its dealer gave."""
+
     start: Callable[[], Hand[M, V]]
     answers: Sequence[Any]
     faces: Known = field(repr=False)

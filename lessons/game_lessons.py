@@ -13,6 +13,8 @@ from paizhuo.p2p.cheat import Cheat
 
 @dataclass(frozen=True, kw_only=True)
 class GameLessons:
+    """One game's notebooks, exercises, practice and cheats."""
+
     track: str
     """The first word of its notebooks' names, and the name of its mixture of practice."""
     folder: Path

@@ -11,6 +11,8 @@ from paizhuo.lessons.syllabus import items_of, sources, stages
 
 
 class Mark(NamedTuple):
+    """A row of the teacher's report: one learner's totals under one rule."""
+
     rule: str
     exercises: int
     done: int

@@ -26,7 +26,7 @@ Text: TypeAlias = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 
 
 class Tally(Struct):
-    """One exercise, quiz or task."""
+    """How often a learner was right, wrong or helped in one exercise, quiz or task."""
 
     rule: Text
     right: Count = 0
@@ -48,6 +48,8 @@ class Tally(Struct):
 
 
 class Progress(Struct, kw_only=True):
+    """One learner's name, and a tally for each thing that they have tried."""
+
     format: str = FORMAT
     version: Count = VERSION
     learner: Text = field(default_factory=lambda: secrets.token_hex(8))

@@ -16,6 +16,8 @@ class Text(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Wording(Struct, frozen=True, forbid_unknown_fields=True):
+    """A quiz's text in one language. `why` is shown after the guess."""
+
     question: str
     options: tuple[str, ...]
     why: str

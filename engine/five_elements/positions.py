@@ -38,6 +38,8 @@ class Answer(Struct, frozen=True):
 
 
 class Answers(Struct, frozen=True):
+    """What `answers` finds: the plays open to a hand, and what that hand faces."""
+
     pot: int
     plays: tuple[Answer, ...]
     facing: Facing

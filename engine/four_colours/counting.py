@@ -33,6 +33,8 @@ _ALIKE = {2: "pair", 3: "three-alike", 4: "four-alike"}
 
 
 class Mixed(NamedTuple):
+    """A meld of different faces, such as a run."""
+
     kind: str
     cards: tuple[Face, ...]
     packed: int
@@ -40,6 +42,8 @@ class Mixed(NamedTuple):
 
 
 class Family(NamedTuple):
+    """Faces that meld only with each other, and where they are in a packed hand."""
+
     faces: tuple[Face, ...]
     mask: int
     mixed: tuple[Mixed, ...]

@@ -18,6 +18,8 @@ def _deal(seats: int = 4, seed: int = 0, stock: str = "") -> LocalDealer[Any, An
 
 
 class ElementsPosition(Position):
+    """Sets up an exercise, and answers the questions about the pot and what is faced."""
+
     game = GAME
 
     def set_up(self) -> LocalDealer[Any, Any]:

@@ -11,6 +11,8 @@ from paizhuo.lessons.position import LEARNER, Position
 
 
 class ColoursPosition(Position):
+    """Sets up an exercise, and answers the questions about hu and waits."""
+
     game = GAME
 
     def set_up(self) -> LocalDealer[Any, Any]:

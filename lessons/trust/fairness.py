@@ -72,12 +72,14 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
 
 
 class ChiSquare(NamedTuple):
+    """A test's statistic, its degrees of freedom and its p-value."""
+
     statistic: float
     freedom: int
     p: float
 
 
-class Tally:
+class Landings:
     """`counts[card][place]`: how often each card has ended in each place."""
 
     def __init__(self, shuffler: Shuffler, size: int) -> None:

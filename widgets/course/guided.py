@@ -18,7 +18,7 @@ from paizhuo.widgets.text.words import Words
 
 
 class GuidedGame(BoardScene):
-    """`pace` is the seconds for which each bot's move stays on show."""
+    """A board on which the learner plays bots. Each bot's move shows for `pace` seconds."""
 
     def __init__(
         self, host: CourseHost, game: str, seats: int, seed: int | str | None, pace: float = 1.0

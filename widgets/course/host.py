@@ -8,4 +8,6 @@ from paizhuo.widgets.scenes.host import Host
 
 @dataclass(frozen=True)
 class CourseHost(Host):
+    """A `Host` that also keeps the learner's progress."""
+
     progress: ProgressStore

@@ -13,7 +13,7 @@ from paizhuo.widgets.text.words import Words
 
 
 class QuizCard(Panel):
-    """One guess, by `option:N`. It counts as done whether right or wrong."""
+    """A question that takes one guess, by the control `option:N`. Any guess counts as done."""
 
     def __init__(self, host: CourseHost, name: str) -> None:
         super().__init__(host)

@@ -19,7 +19,7 @@ _MOST_STARS = 3
 
 
 class Exercises(Trainer):
-    """`step:N` goes to the Nth exercise."""
+    """A lesson's exercises in order, with their stars. The control `step:N` goes to the Nth."""
 
     def __init__(self, host: CourseHost, exercises: Sequence[Exercise]) -> None:
         self.exercises = exercises
@@ -73,7 +73,7 @@ class Exercises(Trainer):
 
 
 class Practice(Trainer):
-    """`kind` picks the kind of question, and `seed` and `start` begin again from another seed."""
+    """Endless exercises. The control `kind` picks their kind, and `seed` and `start` a seed."""
 
     def __init__(self, host: CourseHost, seed: int | str | None, kind: str) -> None:
         self.seed = self._typed_seed = self._or_random(seed)

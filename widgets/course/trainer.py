@@ -23,7 +23,7 @@ from paizhuo.widgets.text.words import Words
 
 
 class Trainer(BoardScene):
-    """`exercise` is the one on show, and `current` the present try at it.
+    """A board beside one `exercise`. `current` is the learner's present try at it.
 
     Its controls are the board's, `answer:VALUE` or `number` and `check`, and `retry`, `hint`,
     `reveal` and `next`.

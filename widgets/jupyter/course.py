@@ -29,6 +29,8 @@ _SECONDS_BETWEEN_LOOKS = 2
 
 
 class CourseWidget(SceneWidget[S]):
+    """A scene as a widget, with the course's styles."""
+
     _css = SceneWidget._css + static("paizhuo.widgets.course", "course.css")
 
 

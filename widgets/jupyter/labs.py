@@ -24,6 +24,8 @@ from paizhuo.widgets.scenes.room.replay import start_replay
 
 
 class LabWidget(SceneWidget[S]):
+    """A scene as a widget, with the labs' styles."""
+
     _css = SceneWidget._css + static("paizhuo.widgets.labs", "labs.css")
 
 
@@ -62,9 +64,9 @@ def check(assignment: str, *functions: Function, student: str | int = "") -> Lab
     return LabWidget(Marks(course_host(), assignment, functions, student))
 
 
-def watch(box: Sandbox) -> LabWidget[cheats.Watch]:
+def watch(box: Sandbox) -> LabWidget[cheats.SandboxEnding]:
     """Play a sandbox to its end, and show who was caught and on what evidence, if anyone was."""
-    return LabWidget(cheats.Watch(course_host(), box))
+    return LabWidget(cheats.SandboxEnding(course_host(), box))
 
 
 def seat_bot(game: str, bot: Bot, seats: int = 3) -> ipywidgets.VBox:

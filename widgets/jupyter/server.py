@@ -26,6 +26,8 @@ _SECONDS_TO_START = 120
 
 @dataclass(frozen=True)
 class Server:
+    """A Jupyter server that is listening. `page` is the path to open first."""
+
     port: int
     token: str = field(repr=False)
     page: str

@@ -94,7 +94,7 @@ class CheatLab(Lab[Trial]):
         ]
 
 
-class Watch(Exhibit):
+class SandboxEnding(Exhibit):
     """How a sandbox ends: who is caught and on what evidence, or who is waited for."""
 
     badge = "real"

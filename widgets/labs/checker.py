@@ -6,7 +6,7 @@ from functools import partial
 from paizhuo.engine import Problem
 from paizhuo.lessons.task import Task
 from paizhuo.lessons.trust.assignments import club, commitments, keys, marked
-from paizhuo.lessons.trust.assignments.marking import Function, Mark, Part, mark
+from paizhuo.lessons.trust.assignments.marking import Function, Part, PartResult, mark
 from paizhuo.widgets.labs.exhibit import Exhibit
 from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.scenes.markup import Child, h
@@ -48,7 +48,7 @@ class Marks(Exhibit):
     def facts(self) -> dict[str, object]:
         return {"solved": self.solved}
 
-    def _line(self, mark: Mark) -> Child:
+    def _line(self, mark: PartResult) -> Child:
         words, (colour, sign) = self.words, _SIGNS[mark.outcome]
         title = words(f"lab.part.{mark.part}")
         verdict = words("lab.check.part", part=title, outcome=mark.outcome)

@@ -11,6 +11,8 @@ from paizhuo.widgets.scenes.markup import Child, button, h
 
 
 class Hasher(Exhibit):
+    """A field that shows the hash of whatever is typed into it."""
+
     def set_up(self) -> None:
         self._form = Form(text="wood" if self.name == "hash" else "")
 

@@ -53,7 +53,7 @@ class Dealer(Guessing):
 
 
 class Seeded(Guessing):
-    """Has a machine that shows the deal of any seed."""
+    """An experiment with a field in which any seed can be tried, to see what it deals."""
 
     def set_up(self) -> None:
         self._form = Form(seed="0")
@@ -74,6 +74,8 @@ class Seeded(Guessing):
 
 
 class ChosenSeed(Seeded):
+    """The learner picks the seed, and must find one that deals them the taiji."""
+
     def _deal(self) -> None:
         if self.seed is None:
             raise Problem("lab.no-seed")

@@ -16,7 +16,7 @@ from paizhuo.widgets.text.words import Words
 
 
 class Exhibit(Scene):
-    """Its `name` finds its wording. One that belongs to a `lesson` is an exercise, and is saved."""
+    """One experiment, worded by the keys `lab.NAME.*`. With a `lesson`, its tries are saved."""
 
     host: LabHost
     badge: str | None = "toy"

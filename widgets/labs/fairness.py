@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Shuffler, Tally
+from paizhuo.lessons.trust.fairness import SHUFFLERS, ChiSquare, Landings, Shuffler
 from paizhuo.widgets.labs.host import LabHost
 from paizhuo.widgets.labs.lab import Lab, Work
 from paizhuo.widgets.scenes.form import Form
@@ -25,17 +25,17 @@ def colour(share: float) -> str:
     return "#" + "".join(f"{round(255 + depth * (part - 255)):02x}" for part in deepest)
 
 
-def heat_map(tally: Tally, label: str) -> Node:
+def heat_map(landings: Landings, label: str) -> Node:
     """A square for each card and place, with their numbers at the edges and the scale below."""
-    size = len(tally.counts)
+    size = len(landings.counts)
     side = 100 / size
 
     def box(x: float, y: float, width: float, height: float, share: float) -> Node:
         return h("rect", "", x=x, y=y, width=width, height=height, fill=colour(share))
 
     squares = [
-        box(place * side, card * side, side, side, count * size / tally.shuffles)
-        for card, row in enumerate(tally.counts)
+        box(place * side, card * side, side, side, count * size / landings.shuffles)
+        for card, row in enumerate(landings.counts)
         for place, count in enumerate(row)
     ]
     numbers = [
@@ -50,8 +50,10 @@ def heat_map(tally: Tally, label: str) -> Node:
 
 
 class Finding(NamedTuple):
+    """One way to shuffle, where it put the cards, and the test of that."""
+
     shuffler: str
-    tally: Tally
+    landings: Landings
     test: ChiSquare
 
 
@@ -67,11 +69,11 @@ class FairnessLab(Lab[list[Finding]]):
         findings: list[Finding] = []
         size, batches = int(self._form["cards"]), int(self._form["shuffles"]) // _BATCH
         for done, (name, shuffler) in enumerate(self._shufflers.items()):
-            tally = Tally(shuffler, size)
+            landings = Landings(shuffler, size)
             for batch in range(batches):
-                tally.add(_BATCH, self._rng)
+                landings.add(_BATCH, self._rng)
                 yield (done + (batch + 1) / batches) / len(self._shufflers), findings
-            findings = [*findings, Finding(name, tally, tally.chi_square())]
+            findings = [*findings, Finding(name, landings, landings.chi_square())]
         yield 1, findings
 
     def _finding(self, finding: Finding) -> Child:
@@ -80,7 +82,7 @@ class FairnessLab(Lab[list[Finding]]):
         verdict = ("good", "even") if test.p >= _ALARM else ("bad", "uneven")
         return self.place(
             f"lab.fairness.{finding.shuffler}",
-            heat_map(finding.tally, words("lab.fairness.map", count=finding.tally.shuffles)),
+            heat_map(finding.landings, words("lab.fairness.map", count=finding.landings.shuffles)),
             h("p", "", words("lab.fairness.test", sum=test.statistic, freedom=test.freedom, p=p)),
             h("p", verdict[0], h("strong", "", words(f"lab.fairness.{verdict[1]}"))),
         )

@@ -11,6 +11,8 @@ from paizhuo.widgets.scenes.host import OpenTable
 
 @dataclass(frozen=True)
 class LabHost(CourseHost):
+    """A `CourseHost` that can also make records, and run real peers."""
+
     record_of: Callable[[Sandbox], bytes]
     """The content of a sandbox's record."""
     play_cheat: Callable[[str, Cheat, Sequence[str], int], Generator[list[OpenTable], None, None]]

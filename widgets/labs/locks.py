@@ -21,6 +21,8 @@ def _legend(words: Words, numbers: dict[str, int]) -> Child:
 
 
 class AddingLock(Guessing):
+    """Mei locks cards by adding a number. The gaps between them still give each away."""
+
     def set_up(self) -> None:
         self._key = self._rng.randrange(10, 80)
         self._order = self._rng.sample(list(_SPREAD), len(_SPREAD))

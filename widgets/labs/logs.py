@@ -17,6 +17,8 @@ from paizhuo.widgets.scenes.pieces import card, signed
 
 
 class Forge(Exhibit):
+    """The learner edits a log of payments to their own gain: plain, signed or chained."""
+
     def set_up(self) -> None:
         self._ledger = Ledger(cast(Guard, self.name.removesuffix("-log")))
         self._outcome = None
@@ -68,6 +70,8 @@ class Forge(Exhibit):
 
 
 class TwoFaced(Exhibit):
+    """The learner tells Mei one card and Ben another, which fails once the two compare."""
+
     def set_up(self) -> None:
         self._told = {MEI: "wood", BEN: "wood"}
 

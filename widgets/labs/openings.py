@@ -1,4 +1,4 @@
-"""The rulings that leave a player no choice, tried out on many new hands of the real games."""
+"""How chance picks the first dealer and the seats, counted over many hands of the real games."""
 
 from collections import Counter
 from functools import partial
@@ -49,6 +49,8 @@ class Opening(Exhibit):
 
 
 class Dice(Opening):
+    """Counts how often the dice make each seat the first dealer."""
+
     game, event, counted = four_colours.GAME, "dice", "seat"
 
     def columns(self, words: Words) -> dict[object, Child]:
@@ -56,6 +58,8 @@ class Dice(Opening):
 
 
 class SeatDraw(Opening):
+    """Counts the cards that come up in the draw for seats."""
+
     game, event, counted = five_elements.GAME, "seat-card", "card"
 
     def columns(self, words: Words) -> dict[object, Child]:

@@ -72,7 +72,9 @@ def _sample(record_of: Callable[[Sandbox], bytes], game: str, words: Words) -> b
     return record_of(box)
 
 
-class Choice(Screen):
+class ProjectorMenu(Screen):
+    """The first screen: a sample hand, a live table or a record."""
+
     room: "Projector"
 
     def __init__(self, room: "Projector") -> None:
@@ -122,6 +124,8 @@ class Choice(Screen):
 
 
 class Projector(RoomScene):
+    """A room that only watches and replays, in large type."""
+
     replay_seat: int | None = None
     """The class sees what a watcher saw, until the teacher picks a seat."""
 
@@ -132,7 +136,7 @@ class Projector(RoomScene):
         self.record_of = host.record_of
 
     def first_screen(self) -> Screen:
-        return Choice(self)
+        return ProjectorMenu(self)
 
     def watch(self, code: str, at: str | None) -> None:
         join = partial(self.host.tables.join, code, at=at, watch=True)

@@ -20,6 +20,8 @@ _LONGEST = 4096
 
 
 class FileStore:
+    """The `Store` of a computer: preferences, records and journals in the home folder."""
+
     download = None
 
     def preferences(self) -> Preferences:

@@ -15,6 +15,8 @@ from paizhuo.widgets.scenes.host import Done, FoundTable, OpenTable, SavedTable,
 
 
 class NativeTables:
+    """The `Tables` of a computer, which can host and search on the LAN."""
+
     lan = True
 
     def __init__(self, scheduler: Scheduler) -> None:

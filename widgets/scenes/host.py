@@ -57,6 +57,8 @@ class Scheduler(ABC):
 
 
 class PlayedHand(NamedTuple):
+    """A hand of a record, with the names of those who were dealt in."""
+
     number: int
     names: tuple[str, ...]
     history: History[Any, Any]
@@ -169,6 +171,8 @@ class Tables(Protocol):
 
 @dataclass(frozen=True)
 class Host:
+    """What the program that runs a scene hands to it. It is not the host of a table."""
+
     scheduler: Scheduler
     store: Store
     tables: Tables

@@ -11,6 +11,8 @@ Child: TypeAlias = "Node | str | bool | Iterable[Child] | None"
 
 @dataclass(slots=True)
 class Node:
+    """An HTML or SVG element. `h` makes one."""
+
     tag: str
     attributes: dict[str, str]
     children: list["Node | str"]

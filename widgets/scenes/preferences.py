@@ -1,4 +1,4 @@
-"""What a person need not say twice."""
+"""Settings that are remembered from one run to the next."""
 
 from typing import Literal
 
@@ -9,6 +9,8 @@ PACES = {"slow": 1.6, "normal": 0.9, "fast": 0.4, "instant": 0.0}
 
 
 class Preferences(msgspec.Struct):
+    """The name and the settings that a person last chose."""
+
     version: Literal[1] = 1
     name: str = ""
     language: Literal["en", "zh-Hans", "zh-Hant"] | None = None

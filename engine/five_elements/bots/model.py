@@ -28,6 +28,8 @@ _LOSS_A_POINT = 0.6
 
 
 class Model:
+    """One sampled deal, which a search plays on from the position of a view."""
+
     def __init__(self, view: View, hands: list[list[Face]], stock: list[Face], rng: Random) -> None:
         """`stock` has its top card last."""
         self.hands = [cards.copy() for cards in hands]

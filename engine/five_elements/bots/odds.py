@@ -45,6 +45,8 @@ def evident(facing: Facing, play: Play) -> bool:
 
 
 class Odds:
+    """One seat's estimates of who holds what, from the moves that it has seen."""
+
     def __init__(self, view: View) -> None:
         self.view = view
         self.piles = view.unseen()

@@ -12,6 +12,8 @@ from paizhuo.engine.requests import Face
 
 
 class Deal(NamedTuple):
+    """One guess at the other seats' hands and the stock."""
+
     others: dict[int, Holding]
     """By seat."""
     stock: list[Face]

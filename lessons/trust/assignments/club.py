@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from paizhuo.engine import Problem
 from paizhuo.engine.game import tidy
 from paizhuo.lessons.learner_code import brief
-from paizhuo.lessons.trust.assignments.marking import P, Q, Work
+from paizhuo.lessons.trust.assignments.marking import P, Q, Submission
 from paizhuo.lessons.trust.toy import lock, unlock
 
 Record: TypeAlias = list[dict[str, Any]]
@@ -25,6 +25,8 @@ DECK = tuple(rank**2 for rank in range(2, 14))
 
 
 class Lie(NamedTuple):
+    """Who cheated, in which of the `LIES`, and in which hand."""
+
     who: str
     how: str
     hand: int
@@ -99,17 +101,17 @@ def record_for(student: str | int) -> Record:
     return case_for(student)[0]
 
 
-def _accusation(work: Work, record: Record) -> object:
+def _accusation(work: Submission, record: Record) -> object:
     said = work["audit"](deepcopy(record))
     return tuple(said) if isinstance(said, list | tuple) else said
 
 
-def _honest(work: Work, rng: Random) -> None:
+def _honest(work: Submission, rng: Random) -> None:
     if (said := _accusation(work, play(None, rng))) is not None:
         raise Problem("lab.check.innocent", got=brief(said))
 
 
-def _every_lie(work: Work, rng: Random) -> None:
+def _every_lie(work: Submission, rng: Random) -> None:
     for how in LIES:
         for who in PLAYERS:
             lie = Lie(who, how, rng.randint(1, 3))
@@ -117,7 +119,7 @@ def _every_lie(work: Work, rng: Random) -> None:
                 raise Problem("lab.check.missed", right=repr(tuple(lie)), got=brief(said))
 
 
-def own(student: str | int, work: Work, rng: Random) -> None:
+def own(student: str | int, work: Submission, rng: Random) -> None:
     """The part that is tried on the student's own record. It never says what is right."""
     record, lie = case_for(student)
     said = _accusation(work, record)

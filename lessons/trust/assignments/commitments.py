@@ -6,21 +6,21 @@ from random import Random
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.learner_code import brief
-from paizhuo.lessons.trust.assignments.marking import Part, Work, expect
+from paizhuo.lessons.trust.assignments.marking import Part, Submission, expect
 
 FUNCTIONS = "crack", "commit", "opens"
 _WORDS = "pass", "chow", "pong", "kong", "win"
 _SALT_BYTES = 16
 
 
-def _crack(work: Work, rng: Random) -> None:
+def _crack(work: Submission, rng: Random) -> None:
     for word, salt in zip(_WORDS, (0, 999, 7, *rng.sample(range(1000), 2)), strict=True):
         digest = hashlib.sha256(f"{salt}:{word}".encode()).hexdigest()
         expect(work, "crack", (digest, rng.sample(_WORDS, 5)), word, "lab.check.salts")
     expect(work, "crack", (rng.randbytes(32).hex(), list(_WORDS)), None, "lab.check.no-word")
 
 
-def _commit(work: Work, word: str) -> tuple[bytes, bytes]:
+def _commit(work: Submission, word: str) -> tuple[bytes, bytes]:
     made = work["commit"](word)
     match made:
         case (bytes(digest), bytes(salt)):
@@ -28,7 +28,7 @@ def _commit(work: Work, word: str) -> tuple[bytes, bytes]:
     raise Problem("lab.check.pair", got=brief(made))
 
 
-def _hides(work: Work, rng: Random) -> None:
+def _hides(work: Submission, rng: Random) -> None:
     made = [_commit(work, "pong") for _ in range(200)]
     if len({digest for digest, _ in made}) < len(made):
         raise Problem("lab.check.same-digest")
@@ -48,7 +48,7 @@ def _hides(work: Work, rng: Random) -> None:
         raise Problem("lab.check.guessable")
 
 
-def _binds(work: Work, rng: Random) -> None:
+def _binds(work: Submission, rng: Random) -> None:
     for word in (*_WORDS, "no win", "no:win", "碰"):
         digest, salt = _commit(work, word)
         if len(digest) < 32:

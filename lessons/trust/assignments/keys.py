@@ -7,7 +7,7 @@ from random import Random
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.learner_code import brief
-from paizhuo.lessons.trust.assignments.marking import G, P, Part, Q, Work, expect
+from paizhuo.lessons.trust.assignments.marking import G, P, Part, Q, Submission, expect
 
 FUNCTIONS = "rogue_key", "check_proof", "recover"
 
@@ -24,7 +24,7 @@ def prove(name: str, secret: int, nonce: int | None = None) -> tuple[int, int]:
     return t, (nonce + challenge(name, pow(G, secret, P), t) * secret) % Q
 
 
-def _rogue(work: Work, rng: Random) -> None:
+def _rogue(work: Submission, rng: Random) -> None:
     for count in (1, 2, 3, 9):
         others = [pow(G, rng.randrange(1, Q), P) for _ in range(count)]
         secret = rng.randrange(1, Q)
@@ -34,7 +34,7 @@ def _rogue(work: Work, rng: Random) -> None:
             raise Problem("lab.check.rogue", count=count, got=brief(key))
 
 
-def _check(work: Work, rng: Random) -> None:
+def _check(work: Submission, rng: Random) -> None:
     for _ in range(10):
         secret, other = rng.randrange(1, Q), rng.randrange(1, Q)
         public, (t, s) = pow(G, secret, P), prove("Mei", secret, rng.randrange(Q))
@@ -58,7 +58,7 @@ def _outside(secret: int, rng: Random) -> tuple[int, tuple[int, int]]:
             return public, (t, (nonce + e * secret) % Q)
 
 
-def _recover(work: Work, rng: Random) -> None:
+def _recover(work: Submission, rng: Random) -> None:
     for _ in range(10):
         secret, nonce = rng.randrange(1, Q), rng.randrange(Q)
         proofs = [(name, prove(name, secret, nonce)) for name in ("Mei", "Ben")]

@@ -4,7 +4,7 @@ from random import Random
 
 from paizhuo.engine import Problem
 from paizhuo.lessons.learner_code import brief
-from paizhuo.lessons.trust.assignments.marking import P, Part, Q, Work, expect
+from paizhuo.lessons.trust.assignments.marking import P, Part, Q, Submission, expect
 from paizhuo.lessons.trust.toy import lock
 
 FUNCTIONS = "unlock", "find_marked", "encode", "decode"
@@ -16,14 +16,14 @@ def _key(rng: Random) -> int:
     return rng.randrange(3, Q, 2)
 
 
-def _unlock(work: Work, rng: Random) -> None:
+def _unlock(work: Submission, rng: Random) -> None:
     for sign in (1, -1) * 10:
         # -1 is no square modulo P, so half of these numbers are not.
         number, key = sign * rng.randrange(2, Q) ** 2 % P, _key(rng)
         expect(work, "unlock", (lock(number, key, P), key), number, "lab.check.unlock")
 
 
-def _find(work: Work, rng: Random) -> None:
+def _find(work: Submission, rng: Random) -> None:
     for sign in (1, -1) * 6:
         key, at = _key(rng), rng.randrange(8)
         deck = [sign * rng.randrange(2, Q) ** 2 % P for _ in range(8)]
@@ -32,7 +32,7 @@ def _find(work: Work, rng: Random) -> None:
         expect(work, "find_marked", (locked,), at, "lab.check.odd-one")
 
 
-def _encode(work: Work, rng: Random) -> None:
+def _encode(work: Submission, rng: Random) -> None:
     numbers = [work["encode"](card) for card in range(_CARDS)]
     for card, number in enumerate(numbers):
         if not isinstance(number, int) or not 1 < number < P:

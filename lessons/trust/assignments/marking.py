@@ -15,20 +15,24 @@ G = 4
 """Its powers are the Q squares modulo P."""
 
 Function: TypeAlias = Callable[..., Any]
-Work: TypeAlias = Mapping[str, Function]
+Submission: TypeAlias = Mapping[str, Function]
 """A student's functions, by name."""
-Part: TypeAlias = Callable[[Work, Random], None]
+Part: TypeAlias = Callable[[Submission, Random], None]
 """Tries the work on fresh cases, and raises a `Problem` that says what is wrong."""
 
 
 @dataclass(frozen=True)
-class Mark:
+class PartResult:
+    """How one part of an assignment went, and if it is wrong, why."""
+
     part: str
     outcome: Literal["right", "wrong", "unwritten"]
     problem: Problem | None = None
 
 
-def expect(work: Work, name: str, arguments: tuple[Any, ...], right: object, why: str) -> None:
+def expect(
+    work: Submission, name: str, arguments: tuple[Any, ...], right: object, why: str
+) -> None:
     """Call a function, and complain with the message `why` unless it gives `right`."""
     call = f"{name}({', '.join(map(brief, arguments))})"
     got = work[name](*arguments)
@@ -36,15 +40,15 @@ def expect(work: Work, name: str, arguments: tuple[Any, ...], right: object, why
         raise Problem("lab.check.got", call=call, got=brief(got), right=right, why=Problem(why))
 
 
-def mark(parts: Mapping[str, Part], work: Work, rng: Random) -> list[Mark]:
+def mark(parts: Mapping[str, Part], work: Submission, rng: Random) -> list[PartResult]:
     marks = []
     for name, part in parts.items():
         try:
             part(work, rng)
         except NotImplementedError:
-            marks.append(Mark(name, "unwritten"))
+            marks.append(PartResult(name, "unwritten"))
         except Exception as error:
-            marks.append(Mark(name, "wrong", blame(error)))
+            marks.append(PartResult(name, "wrong", blame(error)))
         else:
-            marks.append(Mark(name, "right"))
+            marks.append(PartResult(name, "right"))
     return marks

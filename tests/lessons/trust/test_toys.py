@@ -59,7 +59,7 @@ def test_the_lab_shuffles_as_a_real_seat_does():
 
 
 def tallied(shuffler, size, shuffles, rng):
-    tally = fairness.Tally(shuffler, size)
+    tally = fairness.Landings(shuffler, size)
     tally.add(shuffles, rng)
     return tally.chi_square()
 
@@ -96,7 +96,7 @@ def test_the_chi_square_tail_matches_the_table_of_critical_values(statistic, fre
 
 
 def test_two_cards_give_the_textbook_test_of_a_coin():
-    tally = fairness.Tally(None, 2)
+    tally = fairness.Landings(None, 2)
     tally.counts, tally.shuffles = [[60, 40], [40, 60]], 100
     assert tally.chi_square() == pytest.approx((4, 1, 0.0455), abs=1e-4)
 

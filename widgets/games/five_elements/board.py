@@ -28,6 +28,8 @@ _CRIES = {
 
 
 class FiveElementsRenderer(GameRenderer[View]):
+    """Draws the piles, the pot, the wheel, and the plays that the cards picked can make."""
+
     def clockwise(self) -> Sequence[int]:
         return self.view.order
 

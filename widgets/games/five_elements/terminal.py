@@ -22,6 +22,8 @@ def _chip(styler: Styler, card: str, copies: int = 1) -> Text:
 
 
 class FiveElementsText(TextRenderer[View]):
+    """Writes the top card, the pot and the numbered plays, with each bluff marked."""
+
     examples = ("earth", "wood+wood", "wild:fire", "metal!", "draw", "challenge")
     rules = Event("five-elements.terminal.rules", {"more": TextRenderer.rules})
 

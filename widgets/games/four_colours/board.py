@@ -46,6 +46,8 @@ def itemised(
 
 
 class FourColoursRenderer(GameRenderer[FourColoursView]):
+    """Draws the card on offer, the melds, a hand sorted and counted, and the calls."""
+
     def clockwise(self) -> Sequence[int]:
         seats = len(self.view.hands)
         return [-step % seats for step in range(seats)]

@@ -60,6 +60,8 @@ def meld_table(styler: Styler, melds: Sequence[Meld], loose: Sequence[str] = ())
 
 
 class FourColoursText(TextRenderer[FourColoursView]):
+    """Writes the card on offer, a hand sorted into melds, and what each discard waits for."""
+
     examples = ("rR", "pass", "chow", "pong", "kong", "win")
     rules = Event("four-colours.terminal.rules", {"more": TextRenderer.rules})
 

@@ -17,6 +17,8 @@ _LARGER_PLAYS = 8
 
 
 class PlainRenderer(GameRenderer[View[Any]]):
+    """Draws a game from its view alone, knowing none of its rules."""
+
     def turn(self) -> tuple[int | None, int | None]:
         """A plain view tells only whether its own seat is to move."""
         return self.view.seat if self.view.moves else None, None

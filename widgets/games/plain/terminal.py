@@ -15,6 +15,8 @@ from paizhuo.widgets.games.plain.public import public_items
 
 
 class PlainText(TextRenderer[View[Any]]):
+    """Writes a game from its view alone, knowing none of its rules."""
+
     rules = Event("board.no-rules")
 
     def read(self, view: View[Any], text: str) -> Any:

@@ -31,6 +31,8 @@ def numbered(faces: Sequence[Face]) -> list[Held]:
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """A line of the log, with the names that the seats had when it was told."""
+
     serial: int
     event: Event | str
     names: Sequence[str]
@@ -46,6 +48,8 @@ class Badge:
 
 
 class BoardState:
+    """What a board draws from, and what its buttons change. `submit` gets each move made."""
+
     def __init__(
         self,
         game: AnyGame,

@@ -24,6 +24,8 @@ def _title(words: Words, path: Path) -> str:
 
 
 class RecordsScreen(Screen):
+    """Lists the latest records, and takes one from a file."""
+
     name = "records"
 
     def __init__(self, room: Navigator) -> None:

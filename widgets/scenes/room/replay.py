@@ -28,6 +28,8 @@ def start_replay(room: Navigator, record: Path | bytes) -> None:
 
 
 class ReplayScreen(Screen):
+    """One hand of a record at a time, beside the record's verdict."""
+
     name = "replay"
 
     def __init__(self, room: Navigator, recording: Recording, seat: int | None) -> None:

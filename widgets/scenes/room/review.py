@@ -31,6 +31,8 @@ def start_review(
 
 
 class ReviewScreen(Screen):
+    """Lists the mistakes, each with the move that was made and a better one."""
+
     name = "review"
 
     def __init__(

@@ -44,6 +44,8 @@ class Navigator(Protocol):
 
 
 class Screen(ABC):
+    """One page of the room, under the top bar. A subclass defines `draw`."""
+
     name = ""
     """What a program that observes the room calls this screen."""
 

@@ -13,6 +13,8 @@ from paizhuo.widgets.text.words import Words
 
 
 class Frame(NamedTuple):
+    """One moment of a hand, as it is shown."""
+
     view: View[Any]
     events: Sequence[Event]
     """What has happened since the frame before."""
@@ -20,6 +22,8 @@ class Frame(NamedTuple):
 
 
 class Stepper:
+    """A board that shows one of its `frames`, with a slider and buttons to pick which."""
+
     def __init__(self, game: AnyGame) -> None:
         self.frames: list[Frame] = []
         self.state = BoardState(game, playable=False)

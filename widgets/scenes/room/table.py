@@ -39,6 +39,8 @@ LAST_LOOK_SECONDS = 12
 
 
 class TableScreen(Screen):
+    """Follows an open table from its waiting room, through each hand, to its scores."""
+
     name = "table"
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Trust made visible: what has been verified, and the messages behind it."""
+"""Showing what has been verified at a table, and the signed messages behind it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
