@@ -1,8 +1,10 @@
 """Our widgets beside others in JupyterLab, and the keys that they leave to it."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from support.browser import control, press
@@ -28,6 +30,19 @@ def test_the_manuals_slider_drives_a_board_and_a_slow_script_still_gets_its_draw
     expect(page.locator(".pz-bare .pz-face-back-four-colours")).to_be_visible()
 
 
+def save_by_chord(page, place):
+    """JupyterLab ignores the chord while its last save is still being finished."""
+    for _ in range(30):
+        with suppress(BrowserTimeout):
+            with page.expect_request(
+                lambda request: request.method == "PUT" and "api/contents" in request.url,
+                timeout=2000,
+            ):
+                place.press("Control+s")
+            return
+    raise AssertionError("Ctrl+S never reached JupyterLab")
+
+
 def test_chords_reach_jupyterlab_and_plain_keys_do_not(lab, new_page):
     page = lab.run(new_page(), LOBBY, "'another cell'")
     cells = page.locator(".jp-Notebook .jp-CodeCell")
@@ -42,8 +57,7 @@ def test_chords_reach_jupyterlab_and_plain_keys_do_not(lab, new_page):
         page.keyboard.press(key)
 
     for place in control(page, "back"), name:
-        with page.expect_response(lambda r: r.request.method == "PUT" and "api/contents" in r.url):
-            place.press("Control+s")
+        save_by_chord(page, place)
     expect(cells).to_have_count(2)
     control(page, "back").press("Shift+Enter")
     expect(cells.first.locator(".jp-InputPrompt")).to_have_text("[3]:")

@@ -92,8 +92,10 @@ def test_a_file_that_cannot_be_read_is_named_and_kept(home, change, fault):
     assert ProgressFile().load().items == {}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_that_notepad_saved_again_is_the_same(tmp_path, encoding):
+def test_a_file_that_notepad_saved_again_is_the_same_unless_it_is_not_utf_8(tmp_path):
     path = tmp_path / "again.json"
-    path.write_text(KEPT.read_text("utf-8"), encoding, newline="\r\n")
+    path.write_text(KEPT.read_text("utf-8"), "utf-16", newline="\r\n")
+    with pytest.raises(Problem, match="utf-8"):
+        read(path)
+    path.write_text(KEPT.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     assert read(path) == read(KEPT)
