@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 from paizhuo.p2p import Table, verify
 from support.browser import control
 from support.clicks import choose, play_to_the_end
-from support.phone_page import FOR_PHONES, PHONE, asleep, insecure, take_seat, tap
+from support.phone_page import FOR_PHONES, PHONE, asleep, hurry, insecure, take_seat, tap
 from support.tables import WAIT
 
 _FITS = """() => {
-  const cards = [...document.querySelectorAll(".pz-hand .pz-slot")].map((c) => c.getBoundingClientRect());
-  return document.documentElement.scrollWidth <= 390 && cards.every(({ width }) => width >= 24);
+  const cards = [...document.querySelectorAll(".pz-hand .pz-slot")];
+  return document.documentElement.scrollWidth <= 390 && cards.every((c) => c.offsetWidth >= 24);
 }"""
 
 
@@ -49,7 +49,7 @@ def test_a_phone_keeps_its_seat_through_whatever_befalls_it(new_page, tmp_path):
         table = Table.host("five-elements", name="Ann", seats=2, hands=1, **FOR_PHONES)
         stack.enter_context(table).agree()
         link = table.status.link
-        bo = take_seat(new_page(**PHONE), link, "Bo")
+        bo = hurry(take_seat(new_page(**PHONE), link, "Bo"))
         assert not bo.evaluate("isSecureContext")
         tap(bo, "agree")
         assert "#" not in bo.url
@@ -103,11 +103,12 @@ def test_phones_come_in_by_the_door_and_finish_four_colours(new_page, tmp_path):
     terms = {"seats": 3, "hands": 1, "auto": "easy"}
     with Table.host("four-colours", name="Ann", **terms, **FOR_PHONES) as table:
         address, _, code = insecure(table.status.link).partition("#")
-        bo = take_seat(new_page(**PHONE), table.status.link, "<b>Bo")
+        bo = hurry(take_seat(new_page(**PHONE), table.status.link, "<b>Bo"))
 
         # Mei types the short address, and gets the code wrong once.
         mei = new_page(**PHONE, locale="zh-TW")
         mei.goto(address)
+        hurry(mei)
         expect(mei.locator("#heading")).to_have_text("加入牌桌")
         expect(mei.locator("html")).to_have_attribute("lang", "zh-Hant")
         mei.locator("#name").fill("美")

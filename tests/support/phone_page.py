@@ -5,7 +5,7 @@
         tap(phone, "agree")
         play_to_the_end(phone, press=tap)
 
-Only `asleep` needs Chromium. Another browser must map `INSECURE_HOST` to loopback in its own way.
+A browser other than our Chromium must map `INSECURE_HOST` to loopback in its own way.
 """
 
 from contextlib import contextmanager
@@ -22,6 +22,16 @@ _SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
 }"""
+_HURRY = """async () => {
+  const storage = await (await import("/storage.js")).openStorage();
+  await storage.set("preferences", JSON.stringify({ pace: "instant" }));
+}"""
+# Headless Chromium freezes no worker, but one stands still while it waits for this request.
+_FREEZE = """() => void setTimeout(() => {
+  const request = new XMLHttpRequest();
+  request.open("GET", "/frozen", false);
+  request.send();
+})"""
 
 
 def insecure(link):
@@ -37,21 +47,29 @@ def take_seat(page, link, name):
     return page
 
 
+def hurry(page):
+    """Store a preference for no pauses between moves. Call it while Python is still loading."""
+    page.evaluate(_HURRY)
+    return page
+
+
 def tap(page, name):
     click(control(page, name), touch=True)
 
 
 @contextmanager
 def asleep(page, noticed):
-    """Lock the screen: the page is hidden, then frozen with its worker once `noticed` returns."""
+    """Lock the screen: the page is hidden, and its worker frozen once `noticed` returns."""
     page.evaluate(_SET_HIDDEN, True)
     noticed()
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
-    devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
+    held = []
+    page.context.route("**/frozen", lambda route: held.append(route))
+    page.workers[-1].evaluate(_FREEZE)
+    while not held:
+        page.wait_for_timeout(20)
     try:
         yield
     finally:
-        devtools.send("Page.setWebLifecycleState", {"state": "active"})
-        devtools.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        held[0].fulfill()
+        page.context.unroute("**/frozen")
     page.evaluate(_SET_HIDDEN, False)

@@ -45,6 +45,7 @@ class PhoneRoom(RoomScene):
         super().__init__(host, language=language, page=True)
         self._address = address
         self._form = Form()
+        self._mistyped: Problem | None = None
         self._lost_since: float | None = None
         self.after_change.append(self._watch)
 
@@ -79,8 +80,12 @@ class PhoneRoom(RoomScene):
 
         def call() -> None:
             typed = self._form["address"].strip().lower().removeprefix("http://").partition("/")[0]
-            table.wake(typed or None)
-            self._address = typed or self._address
+            try:
+                table.wake(typed or None)
+            except Problem as problem:
+                self._mistyped = problem
+            else:
+                self._address, self._mistyped = typed or self._address, None
 
         return h(
             "form",
@@ -94,5 +99,6 @@ class PhoneRoom(RoomScene):
                 ),
                 button("call", call, "button", words("web.lost.call"), type="submit"),
             ),
+            self._mistyped is not None and h("p", "bad", words.tell(self._mistyped), role="alert"),
             data_key="lost",
         )

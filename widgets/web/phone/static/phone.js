@@ -39,7 +39,7 @@ const requests = {
   seated({ seated }) {
     stayAwake(seated);
     // From now on a reload goes back to the open table, and the code is not left on show.
-    if (seated) history.replaceState(null, "", location.pathname);
+    if (seated) history.replaceState(history.state, "", location.pathname);
   },
 
   download({ name }, data) {
