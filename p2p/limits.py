@@ -22,6 +22,10 @@ GUESTS = 48
 """Links from peers that no charter names: watchers, and joiners in a lobby."""
 STRANGERS = 64
 """Links still to be admitted. One more pushes out the oldest."""
+HELD_SEATS = 8
+"""Devices whose cards one laptop holds at one table."""
+HELD_PRESSES = 64
+"""Messages of such a device that wait to be handled. One more closes its link."""
 PAGE_CONNECTIONS = 512
 """Connections for the phones' page and its files. One more pushes out the longest idle."""
 REQUEST = 16 * 1024

@@ -6,7 +6,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from paizhuo.p2p.core.errors import TableError
-from paizhuo.p2p.mesh.connection import Listener
+from paizhuo.p2p.mesh.held import Holder
 from paizhuo.p2p.status import Status
 
 ENTRY_POINTS = "paizhuo.phones"
@@ -24,12 +24,8 @@ class StaticFile:
 class Site:
     files: Mapping[str, StaticFile]
     """By exact path, such as `/`. Anyone on the network can read them."""
-    hold_seats: Callable[[Callable[[], Status]], Listener] | None = None
-    """Given a way to read one table's status, it makes the listener for `/held/NUMBER`.
-
-    Devices that cannot run Python call there. The listener runs on the reactor's thread, so it
-    must never block, and it must `admit` a link or lose it as a stranger.
-    """
+    hold_seats: Callable[[Callable[[], Status], Path], Holder] | None = None
+    """Makes the `Holder` of one table, given a way to read its status, and its journal's path."""
 
 
 _offered: Callable[[], Site] | None = None

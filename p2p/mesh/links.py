@@ -152,6 +152,19 @@ class Links:
         self._called.clear()
         self.dial(addresses)
 
+    def start_try(self) -> Code:
+        """Count a caller's try at the code, or raise `Refuse`."""
+        code = self.guesses.code
+        if code is None:
+            raise greeting.Refuse("code")
+        if not self.guesses.start():
+            raise greeting.Refuse("busy")
+        return code
+
+    def end_try(self, edition: int, right: bool) -> None:
+        if self.guesses.finish(edition, right):
+            self._tell_code(self.keys)
+
     # What the network reports.
 
     def unreachable(self, address: str, why: TableError) -> None:
@@ -246,19 +259,15 @@ class Links:
         self._drop(link)
 
     def _start_try(self, link: Link) -> str:
-        code = self.guesses.code
         if not self._handler.takes_guests:
             raise greeting.Refuse("not-host")
-        if code is None:
-            raise greeting.Refuse("code")
-        if not self.guesses.start():
-            raise greeting.Refuse("busy")
+        code = self.start_try()
         self._strangers[link].trying = code.edition
         return code.digits
 
     def _end_try(self, stranger: _Stranger, right: bool) -> None:
-        if stranger.trying is not None and self.guesses.finish(stranger.trying, right):
-            self._tell_code(self.keys)
+        if stranger.trying is not None:
+            self.end_try(stranger.trying, right)
 
     def _tell_code(self, keys: Iterable[bytes]) -> None:
         code, guessed = self.guesses.code, self.guesses.guessed

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from paizhuo.engine.game import AnyGame
 from paizhuo.p2p import limits
 from paizhuo.p2p.core.charter import game_of
@@ -167,6 +169,7 @@ class Peer:
             raise TableError("table.error.no-seat")
         if others + len(profile.participants) >= draft.terms.seats:
             raise TableError("table.refused.full")
+        participant = replace(participant, held_by=profile.participants[0].held_by)
         self.journal.update(participants=(*profile.participants, participant))
         self.lobby.changed()
 

@@ -78,7 +78,11 @@ class PeerThread:
                 held.journal.update(port=self._open_port(port, profile.port))
             if profile.accept and phones:
                 served = self.network.serve_phones(
-                    profile.number, lambda: self.status, chosen=phone_port, last=profile.phone_port
+                    profile.number,
+                    lambda: self.status,
+                    held.path,
+                    chosen=phone_port,
+                    last=profile.phone_port,
                 )
                 held.journal.update(phone_port=phone_port or profile.phone_port or served or 0)
             self.peer = Peer(held.journal, self.network, games, play_options, make_session)

@@ -9,7 +9,8 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from twisted.internet import error
@@ -26,6 +27,7 @@ from paizhuo.p2p.core.signing import Signer
 from paizhuo.p2p.mesh import connection
 from paizhuo.p2p.mesh.addresses import may_dial, split_address
 from paizhuo.p2p.mesh.connection import Connection, Connections, Post
+from paizhuo.p2p.mesh.held import HeldLinks, Holder
 from paizhuo.p2p.net import addresses, descriptors
 from paizhuo.p2p.net.phones import Entrance
 from paizhuo.p2p.net.reactor import call_and_wait, shared_reactor
@@ -116,6 +118,7 @@ class TcpNetwork:
         self.addresses: tuple[str, ...] = ()
         self.phone_addresses: tuple[str, ...] = ()
         self.phone_problem: Problem | None = None
+        self._holder: Holder | None = None
         self.may_dial = partial(may_dial, listen)
         self._signer = Signer(secret)
         self._entrance: Entrance | None = None
@@ -143,7 +146,13 @@ class TcpNetwork:
         return self.port
 
     def serve_phones(
-        self, number: int, status: Callable[[], Status], *, chosen: int | None, last: int
+        self,
+        number: int,
+        status: Callable[[], Status],
+        journal: Path,
+        *,
+        chosen: int | None,
+        last: int,
     ) -> int | None:
         """Let phones in, and return the port; or else note why not in `phone_problem`.
 
@@ -156,8 +165,12 @@ class TcpNetwork:
             return None
         held = None
         if site.hold_seats:
-            listener = site.hold_seats(status)
-            held = Connections(lambda news: news(listener), self.call, self.now)
+            self._holder = holder = site.hold_seats(status, journal)
+            post, key = self.connections.post, self._signer.key
+            listener = cache(lambda links: HeldLinks(links, key, number, holder))
+            held = Connections(
+                lambda news: post(lambda links: news(listener(links))), self.call, self.now
+            )
             self._groups.append(held)
         entrance = Entrance(
             self._listen, site, number, self._signer, status, self.connections, held
@@ -176,6 +189,8 @@ class TcpNetwork:
     def stop(self) -> None:
         """Send what is still to go, and return once every socket is closed."""
         call_and_wait(self._close_all)
+        if self._holder:
+            self._holder.close()
 
     # On the reactor's thread.
 

@@ -13,9 +13,11 @@ from websockets.sync.client import connect
 
 from paizhuo.p2p import Table, TableError, limits, site
 from paizhuo.p2p.core.signing import Signer
-from paizhuo.p2p.mesh import connection
+from paizhuo.p2p.mesh import connection, greeting
 from paizhuo.p2p.mesh.addresses import split_address
+from paizhuo.p2p.mesh.code import read_code
 from paizhuo.p2p.mesh.connection import Connections
+from paizhuo.p2p.mesh.frames import Refused, encode, read_frame
 from paizhuo.p2p.mesh.websocket import SecureConnection
 from paizhuo.p2p.net import doctor, http, phones
 from paizhuo.p2p.site import Site, StaticFile
@@ -28,23 +30,28 @@ FILES = {
 }
 
 
-class Echo:
-    def __init__(self, status):
+class Greeter:
+    """A `Holder` that greets each device that is admitted."""
+
+    def __init__(self, status, journal):
         self._status = status
 
-    def connected(self, link):
-        link.admit()
+    def knows(self, key):
+        return False
 
-    def received(self, link, data):
-        link.send(data + self._status().names[0].encode())
+    def connected(self, link):
+        link.send(self._status().names[0].encode())
 
     def lost(self, link):
+        pass
+
+    def close(self):
         pass
 
 
 @pytest.fixture
 def stack(monkeypatch, capfd):
-    monkeypatch.setattr(site, "_offered", lambda: Site(FILES, Echo))
+    monkeypatch.setattr(site, "_offered", lambda: Site(FILES, Greeter))
     with ExitStack() as stack:
         yield stack
     assert "Traceback" not in capfd.readouterr().err
@@ -155,24 +162,45 @@ def test_only_a_page_from_the_lan_may_open_a_link(stack):
             websocket(stack, table, origin=origin)
 
 
-def test_a_device_whose_cards_are_held_gets_the_same_encrypted_link(stack):
-    carrier, frames = websocket(stack, host(stack), "held"), []
+def call_as_device(stack, table, code):
+    """What a device hears after its try at the code."""
+    carrier, heard, signer = websocket(stack, table, "held"), [], Signer(os.urandom(32))
 
     class Device:
         write, backlog = carrier.send, int
 
         def connected(self, link):
-            link.send(b"hello ")
+            pass
 
         def received(self, link, data):
-            frames.append(data)
+            heard.append(data)
+
+    def hear():
+        while not heard:
+            link.message_received(carrier.recv(WAIT))
+        return heard.pop(0)
 
     group = Connections(lambda news: news(Device()), lambda job, *args: job(*args), float)
-    link = SecureConnection(group, Device(), "there", Signer(os.urandom(32)))
+    link = SecureConnection(group, Device(), "there", signer)
     link.start()
-    while not frames:
+    while not link.key:
         link.message_received(carrier.recv(WAIT))
-    assert frames == [b"hello Ada"]
+    number, digits = read_code(code)
+    exchange = greeting.call(number, signer.key, link.key, True, lambda: digits)
+    link.send(encode(next(exchange)))
+    link.send(encode(exchange.send(read_frame(hear()))))
+    reply = read_frame(hear())
+    return reply.reason if isinstance(reply, Refused) else hear()
+
+
+def test_a_device_whose_cards_are_held_needs_the_code_and_its_guesses_count(stack):
+    table = host(stack)
+    code = table.status.code
+    assert call_as_device(stack, table, code) == b"Ada"
+    wrong = code[:-1] + str((int(code[-1]) + 1) % 10)
+    for _ in range(limits.GUESSES):
+        assert call_as_device(stack, table, wrong) == "code"
+    table.wait(lambda status: status.code_changes == 1, WAIT)
 
 
 def test_a_second_program_takes_the_next_port_and_the_last_table_frees_it(stack, monkeypatch):

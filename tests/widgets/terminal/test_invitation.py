@@ -7,6 +7,7 @@ import pytest
 from rich.text import Text
 
 from paizhuo.engine import Problem, four_colours
+from paizhuo.p2p import Table
 from paizhuo.p2p.core.charter import draw_up
 from paizhuo.p2p.status import Player, Status
 from paizhuo.widgets.games.console.styler import Styler, plain_console, show
@@ -16,6 +17,7 @@ from paizhuo.widgets.terminal.narrator import Narrator
 from paizhuo.widgets.terminal.screen import Screen
 from paizhuo.widgets.text.words import LANGUAGES, Words
 from support import qr
+from support.commands import started
 
 GAME = four_colours.GAME
 LOBBY = Status(
@@ -84,3 +86,18 @@ def test_a_classroom_shows_the_codes_of_the_first_tables_with_free_seats():
     assert qr.in_text(tall) == [statuses[1].link, statuses[2].link]
     assert len(tall.splitlines()) <= 30 and len(short.splitlines()) <= 24
     assert "192.168.100.200:7788" in short and "taller window" in short
+
+
+def test_a_host_with_no_seat_gives_its_link_first_and_seats_only_others():
+    with started("host", "four-colours", "--no-seat") as host:
+        opening = host.expect()
+        assert opening["link"].startswith("http://127.0.0.1:")
+        assert opening["link"].endswith(f"/#{opening['code']}")
+        with Table.join(opening["code"], name="Bo", at=opening["address"], lan=False) as table:
+            assert table.status.names == ("Bo",)
+
+
+@pytest.mark.parametrize("more", [["--bots", "1"], ["--auto"], ["--name", "Ann"]])
+def test_it_takes_no_options_that_need_a_seat(paizhuo, more):
+    ran = paizhuo("host", "four-colours", "--no-seat", *more)
+    assert ran.code == 2 and "--no-seat" in ran.err

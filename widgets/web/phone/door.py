@@ -6,6 +6,7 @@ from string import Template
 
 from paizhuo.engine import Event, Problem
 from paizhuo.p2p import limits
+from paizhuo.p2p.core.charter import PROTOCOL
 from paizhuo.widgets.text.words import LANGUAGES, Words
 
 _KEYS = (
@@ -26,6 +27,16 @@ _KEYS = (
     "web.door.no-storage",
     "web.door.no-python",
     "web.door.no-download",
+    "web.held.offer",
+    "web.held.accept",
+    "web.held.join",
+    "web.held.trust",
+    "web.held.no-table",
+    "web.held.offline",
+    "web.held.too-many",
+    "web.twin",
+    "table.refused.busy",
+    "table.refused.code",
 )
 
 
@@ -36,7 +47,7 @@ def in_every_language(what: Event | Problem) -> dict[str, str]:
 
 def fill_in(template: bytes) -> bytes:
     messages = {key: in_every_language(Event(key)) for key in _KEYS}
-    settings = {"languages": LANGUAGES, "messages": messages}
+    settings = {"languages": LANGUAGES, "messages": messages, "protocol": PROTOCOL}
     no_script = in_every_language(Event("web.door.no-script")).values()
     page = Template(template.decode()).substitute(
         settings=json.dumps(settings, ensure_ascii=False).replace("<", "\\u003c"),

@@ -7,13 +7,14 @@ from functools import cache
 from paizhuo.engine import Problem
 from paizhuo.p2p.site import Site, StaticFile
 from paizhuo.widgets.web import runtime
+from paizhuo.widgets.web.phone.held.seats import HeldSeats
 
 
 def site() -> Site:
     """The entry point `paizhuo.phones`. Raises a `Problem` if the browser's runtime is missing."""
     if not runtime.available():
         raise Problem("runtime.missing", command=runtime.ADD_COMMAND)
-    return Site(_OnDemand())
+    return Site(_OnDemand(), HeldSeats)
 
 
 class _OnDemand(Mapping[str, StaticFile]):
@@ -51,7 +52,9 @@ def _page_files() -> dict[str, StaticFile]:
 
 @cache
 def _runtime_files() -> dict[str, StaticFile]:
-    """Their addresses change with their content, so `/python.js` points to the present ones."""
-    pointer = f'export * from "{runtime.loader_url()}";\n'.encode()
+    """Their addresses change with their content, so two short modules point to the present ones."""
     files = {path: StaticFile(*file) for path, file in runtime.files().items()}
-    return files | {"/python.js": StaticFile(pointer, "text/javascript")}
+    noble = next(path for path in files if path.endswith("/primitives.js"))
+    for name, target in ("/python.js", runtime.loader_url()), ("/noble.js", noble):
+        files[name] = StaticFile(f'export * from "{target}";\n'.encode(), "text/javascript")
+    return files

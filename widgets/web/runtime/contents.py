@@ -10,6 +10,7 @@ _NOT_FOR_PHONES = (
     "paizhuo/widgets/jupyter/*",
     "paizhuo/widgets/labs/*",
     "paizhuo/widgets/terminal/*",
+    "paizhuo/widgets/web/phone/held/*",
     "paizhuo/widgets/web/runtime/*",
     "*/primitives/native.py",
     "*/__pycache__/*",

@@ -12,7 +12,8 @@ function phonesLanguage() {
   return "en";
 }
 
-// `enter` is called with what the player wants: { way, name, code, language }.
+// `enter` is called with what the player wants: { way, name, code, language }. The way is "hold"
+// once the player has chosen to let the laptop hold their cards.
 export function openDoor({ languages, messages }, code, enter) {
   const door = byId("door");
   const state = {
@@ -24,15 +25,21 @@ export function openDoor({ languages, messages }, code, enter) {
     returning: false,
     refusal: null, // One of our keys, or Python's own sentence in each language.
     stopped: false, // This browser can go no further.
+    held: false,
   };
   const say = (what) => (typeof what === "string" ? messages[what] : what)[state.language];
 
   function update(changes) {
-    const { language, theme, askCode, progress, entering, returning, refusal, stopped } =
+    const { language, theme, askCode, progress, entering, returning, refusal, stopped, held } =
       Object.assign(state, changes);
     document.documentElement.lang = byId("language").value = language;
     const dark = matchMedia("(prefers-color-scheme: dark)").matches;
     door.dataset.theme = theme === "auto" ? (dark ? "dark" : "light") : theme;
+    byId("join").dataset.say = held ? "web.held.join" : "web.door.join";
+    byId("trust").dataset.say = held ? "web.held.trust" : "web.door.trust";
+    byId("trust").hidden = stopped;
+    byId("watch").parentNode.hidden = held;
+    byId("holding").hidden = !["web.door.no-python", "web.door.no-storage"].includes(refusal);
     for (const node of door.querySelectorAll("[data-say]")) node.textContent = say(node.dataset.say);
     for (const node of door.querySelectorAll("[data-label]")) node.setAttribute("aria-label", say(node.dataset.label));
     byId("heading").textContent = say(returning && !stopped ? "web.door.returning" : "web.door.heading");
@@ -52,12 +59,18 @@ export function openDoor({ languages, messages }, code, enter) {
     if (way === "join" && !name.value.trim()) return refuse("room.error.no-name", name);
     if (way !== "lobby" && !code.value.trim()) return refuse("table.error.code-form", code);
     update({ entering: true, refusal: null });
-    enter({ way, name: name.value, code: code.value, language: state.language });
+    enter({ way: state.held ? "hold" : way, name: name.value, code: code.value, language: state.language });
   }
 
   function refuse(refusal, field) {
     update({ refusal, entering: false, returning: false, askCode: state.askCode || field.id === "code" });
     field.focus();
+  }
+
+  function hold() {
+    update({ held: true, stopped: false, entering: false, refusal: null, progress: 1 });
+    door.hidden = false;
+    byId("name").focus();
   }
 
   for (const [tag, name] of Object.entries(languages)) byId("language").add(new Option(name, tag));
@@ -68,6 +81,7 @@ export function openDoor({ languages, messages }, code, enter) {
     else choose("join");
   };
   for (const way of ["watch", "lobby"]) byId(way).onclick = () => choose(way);
+  byId("hold").onclick = hold;
   byId("retry").onclick = () => location.reload();
   byId("code").value = code;
   update({});
@@ -76,6 +90,7 @@ export function openDoor({ languages, messages }, code, enter) {
 
   return {
     update,
+    hold,
     language: () => state.language,
     suggestName: (name) => (byId("name").value = byId("name").value || name),
     // Ask again, with the focus on the field "name" or "code".

@@ -2,6 +2,7 @@
 
 import { stayAwake } from "./awake.js";
 import { openDoor } from "./door.js";
+import { heldSeat } from "./held.js";
 import { mount } from "./scene.js";
 import { openStorage } from "./storage.js";
 
@@ -9,7 +10,8 @@ const BETWEEN_RELOADS = 30000; // Milliseconds.
 
 const settings = JSON.parse(document.getElementById("settings").textContent);
 const code = /^#[\d-]+$/.test(location.hash) ? location.hash.slice(1) : "";
-const door = openDoor(settings, code, (wish) => tell({ enter: wish }));
+const door = openDoor(settings, code, (wish) => (wish.way === "hold" ? held.enter(wish) : tell({ enter: wish })));
+const held = heldSeat(door, settings.protocol);
 let worker;
 let scene;
 
@@ -22,6 +24,7 @@ function stop(why) {
   worker?.terminate();
   document.getElementById("scene").hidden = true;
   door.stop(why);
+  if (why !== "web.door.no-download") held.resume(code, true);
 }
 
 // What Python may ask of the page, besides drawing.
@@ -78,6 +81,7 @@ async function recall() {
 }
 
 async function start() {
+  if (held.resume(code)) return;
   if (!globalThis.WebAssembly || !globalThis.Worker) return stop("web.door.no-python");
   worker = new Worker("worker.js", { type: "module" });
   worker.onmessage = hear;

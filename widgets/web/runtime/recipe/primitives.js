@@ -7,7 +7,8 @@ import { hkdf } from "@noble/hashes/hkdf.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
 
 // For the page of a held seat, which has no Python and no WebAssembly.
-export { chacha20poly1305, concatBytes, ed25519, equalBytes, hkdf, sha256, x25519 };
+export { chacha20poly1305, concatBytes, ed25519, equalBytes, hkdf, sha256, sha512, x25519 };
+export { bytesToHex, bytesToNumberBE, hexToBytes } from "@noble/curves/utils.js";
 
 const { Point } = ed25519;
 

@@ -1,0 +1,97 @@
+"""A browser without WebAssembly lets the laptop hold its cards."""
+
+from contextlib import ExitStack
+from itertools import count
+
+from playwright.sync_api import expect
+
+from paizhuo.p2p import Table, saved_tables
+from paizhuo.widgets.native.host import native_host
+from paizhuo.widgets.scenes.room.room import RoomScene
+from support.browser import control
+from support.clicks import play_to_the_end
+from support.phone_page import FOR_PHONES, PHONE, insecure, tap
+from support.room import nodes, until
+from support.tables import WAIT
+
+_OLD_BROWSER = """
+for (const name of ["WebAssembly", "Worker", "indexedDB", "localStorage"]) delete globalThis[name];
+"""
+
+
+def cards_on(page):
+    page.locator(".pz-hand .pz-slot").first.wait_for()
+    return page.locator(".pz-hand .pz-slot").evaluate_all("all => all.map((c) => c.dataset.do)")
+
+
+def sit(page, name):
+    page.locator("#name").fill(name)
+    page.locator("#join").tap()
+
+
+def test_it_is_offered_a_held_seat_and_plays_a_hand_in_it(new_page, home, monkeypatch):
+    monkeypatch.setattr("paizhuo.widgets.web.phone.held.room.PACE", 0)
+    presses = count(1)
+
+    def play(page, name):
+        """After a few moves, resigning makes the rest, which is quicker."""
+        for each in [name] if next(presses) != 7 else ["menu", "resign", "confirm"]:
+            tap(page, each)
+
+    with ExitStack() as stack:
+        table = Table.host("five-elements", name="Ann", seats=2, hands=1, **FOR_PHONES)
+        stack.enter_context(table).agree()
+        code, link = table.status.code, insecure(table.status.link)
+        bo, wire = new_page(**PHONE), []
+        bo.add_init_script(_OLD_BROWSER)
+        for way in "framesent", "framereceived":
+            bo.on("websocket", lambda socket, way=way: socket.on(way, lambda it: wire.append(it)))
+
+        # A wrong code is a guess like any other.
+        bo.goto(link[:-1] + str((int(link[-1]) + 1) % 10))
+        expect(bo.locator("#join")).to_be_hidden()
+        bo.locator("#hold").tap()
+        sit(bo, "Bobbington")
+        expect(bo.locator("#refusal")).to_contain_text("code is wrong")
+        until(lambda: len(table._thread.peer.links.guesses.guessed.tokens) == 1)
+        bo.locator("#code").fill(code)
+        sit(bo, "Bobbington")
+        tap(bo, "agree")
+        cards = cards_on(bo)
+        assert [saved.name for saved in saved_tables()] == ["Ann"]
+
+        bo.reload()
+        assert cards_on(bo) == cards
+
+        # The laptop restarts, and a bot plays for Ann from here on.
+        table.close()
+        expect(bo.locator(".pz-offline-note")).to_be_visible()
+        table = stack.enter_context(Table.resume(table.journal, phones=True, auto="easy"))
+        expect(bo.locator(".pz-offline-note")).to_be_hidden()
+        ann = RoomScene(native_host(), pace=0)
+        ann.show_table(table)
+        stack.callback(ann.close)
+        until(lambda: any("cards held by Ann’s laptop" in n.text for n in nodes(ann, "plate")))
+
+        play_to_the_end(bo, press=play)
+        assert table.wait(lambda status: status.record, WAIT).verdict == "sound"
+        tap(bo, "scores")
+        expect(bo.locator(".pz-ranking")).to_contain_text("Bobbington")
+        assert str(home) not in bo.content() and not control(bo, "replay").count()
+
+    traffic = b"".join(wire)
+    assert len(traffic) > 100_000
+    secrets = [*cards, "pz-face", "Bobbington", code, code.replace("-", "")]
+    assert [secret for secret in secrets if secret.encode() in traffic] == []
+    assert not list(home.glob("held/*/*"))
+
+
+def test_it_is_offered_only_where_a_browser_cannot_be_a_peer(new_page):
+    with Table.host("five-elements", name="Ann", **FOR_PHONES) as table:
+        able, forgetful = new_page(**PHONE), new_page(**PHONE)
+        forgetful.add_init_script("delete globalThis.indexedDB")
+        forgetful.goto(insecure(table.status.link))
+        expect(forgetful.locator("#hold")).to_be_visible()
+        able.goto(insecure(table.status.link))
+        expect(able.locator("#join")).to_have_text("Take a seat")
+        expect(able.locator("#hold")).to_be_hidden()
