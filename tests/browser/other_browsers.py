@@ -32,7 +32,8 @@ _STATE = """const control = document.querySelector(`[data-do="${arguments[0]}"]`
 return `${control?.dataset.turn} ${control?.ariaPressed}`"""
 _TOO_WIDE = """const { scrollWidth } = document.documentElement;
 return scrollWidth > innerWidth && [scrollWidth, ...[...document.querySelectorAll("body *")]
-  .filter((each) => each.getBoundingClientRect().right > innerWidth).map((each) => each.className)]"""
+  .filter((each) => each.getBoundingClientRect().right > innerWidth)
+  .map((each) => each.className)]"""
 # WebDriver cannot download, so the record is read from the link that would save it.
 _CATCH_DOWNLOAD = """HTMLAnchorElement.prototype.click = () => {};
 URL.createObjectURL = (blob) => void blob.text().then((text) => (window.downloaded = text))"""
