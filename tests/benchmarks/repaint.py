@@ -31,7 +31,7 @@ room.table.subscribe(count)
 room
 """
 # From the click's own time stamp to the end of the first frame after the page has changed.
-_STOPWATCH = """() => addEventListener("click", (click) => {
+STOPWATCH = """() => addEventListener("click", (click) => {
   window.painted = new Promise((done) => {
     const changes = new MutationObserver(() => {
       changes.disconnect();
@@ -42,7 +42,7 @@ _STOPWATCH = """() => addEventListener("click", (click) => {
     changes.observe(area, { ...everything, attributeFilter: ["aria-pressed"] });
   });
 }, true)"""
-_NEXT = f"""() => ({browser.NEXT_CONTROL})()
+NEXT = f"""() => ({browser.NEXT_CONTROL})()
   ?? document.querySelector('[data-do="next"], [data-do="scores"]')?.dataset.do"""
 
 
@@ -66,7 +66,7 @@ def _timed(page: Page, target: Locator) -> float:
 
 def _match(page: Page) -> list[float]:
     clicks = []
-    while (name := page.wait_for_function(_NEXT).json_value()) != "scores":
+    while (name := page.wait_for_function(NEXT).json_value()) != "scores":
         clicks.append(_timed(page, browser.control(page, name)))
     return clicks
 
@@ -80,13 +80,13 @@ def measure(hands: int = 2) -> list[Repaint]:
         with chromium, browser.open_lab(Path(folder)) as lab:
             page = chromium.new_page(viewport={"width": 1366, "height": 768})
             page.set_default_timeout(120_000)
-            lab.run(page, _BARE).evaluate(_STOPWATCH)
+            lab.run(page, _BARE).evaluate(STOPWATCH)
             button = page.locator(".jupyter-button")
             results = [
                 Repaint("a bare button", [_timed(page, button) for _ in range(_BARE_CLICKS)])
             ]
             for game in GAMES:
-                lab.run(page, _MATCH.format(game=game, hands=hands)).evaluate(_STOPWATCH)
+                lab.run(page, _MATCH.format(game=game, hands=hands)).evaluate(STOPWATCH)
                 clicks = _match(page)
                 counts = (lab.folder / f"{game}.txt").read_text(encoding="utf-8").split()
                 results.append(Repaint(game, clicks, list(map(int, counts))))

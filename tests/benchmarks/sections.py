@@ -29,6 +29,12 @@ def _browser(effort: float) -> Iterator[Figure]:
     return browser.measure(effort)
 
 
+def _phone(effort: float) -> Iterator[Figure]:
+    from benchmarks import phone
+
+    return phone.measure(effort)
+
+
 def _repaint(effort: float) -> Iterator[Figure]:
     from benchmarks import repaint
 
@@ -76,6 +82,7 @@ SECTIONS = {
     "long-match": Section(scale.long_match),
     "repaint": Section(_repaint, ("playwright",)),
     "browser": Section(_browser, ("playwright",)),
+    "phone": Section(_phone, ("playwright",)),
     "bots": Section(commands.bots),
 }
 
