@@ -20,6 +20,9 @@ class Holder(Listener, Protocol):
     def knows(self, key: bytes) -> bool:
         """Whether this device has a seat here, and so needs no code."""
 
+    def say_goodbye(self) -> None:
+        """The table is closing, and this is the last chance to send."""
+
     def close(self) -> None:
         """The table has closed."""
 

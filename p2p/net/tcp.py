@@ -188,6 +188,8 @@ class TcpNetwork:
 
     def stop(self) -> None:
         """Send what is still to go, and return once every socket is closed."""
+        if self._holder:
+            self._holder.say_goodbye()
         call_and_wait(self._close_all)
         if self._holder:
             self._holder.close()

@@ -75,8 +75,10 @@ def test_it_is_offered_a_held_seat_and_plays_a_hand_in_it(new_page, home, monkey
 
         play_to_the_end(bo, press=play)
         assert table.wait(lambda status: status.record, WAIT).verdict == "sound"
-        tap(bo, "scores")
+        table.close()  # As a terminal does, the moment that its match ends.
         expect(bo.locator(".pz-ranking")).to_contain_text("Bobbington")
+        bo.wait_for_timeout(1000)
+        expect(bo.locator(".pz-offline-note")).to_be_hidden()
         assert str(home) not in bo.content() and not control(bo, "replay").count()
 
     traffic = b"".join(wire)

@@ -48,6 +48,8 @@ class Greeter:
     def close(self):
         pass
 
+    say_goodbye = close
+
 
 @pytest.fixture
 def stack(monkeypatch, capfd):

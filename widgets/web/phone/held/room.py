@@ -93,6 +93,14 @@ class HeldRoom(RoomScene):
             if table := self.open_seat:
                 table.set_asleep(asleep)
 
+    def show_scores(self) -> None:
+        """Skip to the last screen of a match that is over."""
+        with self.changing():
+            if table := self.release_table():
+                self.show_table(table)
+            if "scores" in self.controls:
+                self.press("scores")
+
     def hear_press(self, name: str, since: str | None, value: str | None) -> None:
         """A stranger's page is believed only if the control on show could have sent that."""
         shown = (self._shown or h("div")).walk()

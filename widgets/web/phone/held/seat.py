@@ -43,7 +43,7 @@ class _OneThread(ThreadScheduler):
 
 
 class HeldSeat:
-    """The public methods are for the table's thread, and only `close` waits."""
+    """The public methods are for the table's thread, and only the last two wait."""
 
     def __init__(self, status: Callable[[], Status], folder: Path) -> None:
         self._folder = folder
@@ -81,6 +81,12 @@ class HeldSeat:
         if link is self._link:
             self._link = None
             self._queue(_Message(asleep=True))
+
+    def say_goodbye(self) -> None:
+        """A laptop may close as its match ends, while the device is still some moves behind."""
+        if (table := self._room.open_seat) and table.status.over:
+            self._room.show_scores()
+            self._send({"request": "ended"})
 
     def close(self) -> None:
         with self._room.lock:

@@ -47,6 +47,10 @@ class HeldSeats:
         if seat := self._seats.get(link.key):
             seat.lost(link)
 
+    def say_goodbye(self) -> None:
+        for seat in self._seats.values():
+            seat.say_goodbye()
+
     def close(self) -> None:
         """The seats step away with the table. Those of tables that are gone are deleted."""
         for seat in self._seats.values():

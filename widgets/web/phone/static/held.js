@@ -53,13 +53,20 @@ export function heldSeat(door, protocol) {
   const requests = {
     ask: ({ refusal }) => ask(refusal, "name"),
     stop: ({ why }) => backToDoor(() => door.stop(why)),
+    // The laptop has closed a finished table. The scores stay on show.
+    ended() {
+      hangUp();
+      stayAwake(false);
+      remember(null);
+      element.inert = true;
+    },
     room() {
       door.close();
       stayAwake(true);
       if (!scene) element.replaceChildren();
       element.hidden = false;
       if (scene) send({ hello: true });
-      scene ??= mount(element, { send, isLinked: () => linked });
+      scene ??= mount(element, { send, isLinked: () => linked || element.inert });
     },
   };
 
