@@ -35,8 +35,12 @@ def test_it_is_offered_a_held_seat_and_plays_a_hand_in_it(new_page, home, monkey
 
     def play(page, name):
         """After a few moves, resigning makes the rest, which is quicker."""
-        for each in [name] if next(presses) != 7 else ["menu", "resign", "confirm"]:
+        if next(presses) <= 6:
+            tap(page, name)
+            return
+        for each in "menu", "resign", "confirm":
             tap(page, each)
+        control(page, "scores").wait_for()  # Until then, a move may show that is being made for us.
 
     with ExitStack() as stack:
         table = Table.host("five-elements", name="Ann", seats=2, hands=1, **FOR_PHONES)
