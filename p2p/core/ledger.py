@@ -60,6 +60,11 @@ class Entered(NamedTuple):
     events: Sequence[Event]
 
 
+def _forfeit_events(seats: Sequence[int], points: Sequence[int]) -> list[Event]:
+    told = [{"seat": seat, "points": -points[seat]} for seat in seats if points[seat] < 0]
+    return [Event("table.event.forfeit", params) for params in told]
+
+
 @dataclass(frozen=True)
 class PendingHand:
     """A hand that has yet to be entered. Its seats are those of the table that dealt it."""
@@ -102,10 +107,15 @@ class PendingHand:
         else:
             run = self._played_out(self.stalled)
             paying = [seat for seat in self.unaudited if seat not in self.excused]
+        due = forfeits(run.hand, paying, sorted(self.audits))
         if not run.decided:
-            return self._void(ledger, forfeits(run.hand, paying, sorted(self.audits)))
-        cards = self.cards_left(run)
-        return self.scored(ledger, run, settle(run.hand, cards, paying))
+            return self._void(ledger, due)
+        outcome = settle(run.hand, self.cards_left(run), paying)
+        entered = self.scored(ledger, run, outcome)
+        # A seat that lost more than its forfeit by the score simply pays that.
+        fined = [seat for seat in paying if outcome.scores[seat] == due[seat]]
+        *play, audit = entered.events
+        return entered._replace(events=[*play, *_forfeit_events(fined, due), audit])
 
     def scored(self, ledger: Ledger, run: Playthrough[Any, Any], outcome: Outcome) -> Entered:
         hand, unaudited = run.hand, self.unaudited
@@ -139,11 +149,7 @@ class PendingHand:
         paid = tuple(zip(self.names, points, strict=True)) if any(points) else ()
         ledger = ledger.plus(self.seating, points).amend_handover(void=self.number, forfeits=paid)
         events = [Event("table.event.void", {"hand": self.number})]
-        events += [
-            Event("table.event.forfeit", {"seat": seat, "points": -points[seat]})
-            for seat in self.unaudited
-            if points[seat] < 0 and seat not in self.excused
-        ]
+        events += _forfeit_events([s for s in self.unaudited if s not in self.excused], points)
         return Entered(ledger, self.number, self.names, self.dealer.history(), events)
 
     def _played_out(self, stalled: int) -> Playthrough[Any, Any]:

@@ -102,6 +102,8 @@ def test_nobody_pays_a_winner_who_withholds_the_seed(world, game):
     assert result.outcome.scores[0] == -result.outcome.scores[1] > 0
     told = [worded(told.event) for told in host.status.events if "unaudited" in told.event.code]
     assert "withheld" in told[0]
+    fines = [t.event.params for t in host.status.events if t.event.code == "table.event.forfeit"]
+    assert fines == [{"seat": 1, "points": result.outcome.scores[0]}]
 
 
 def test_one_who_withholds_the_seed_and_stays_on_the_line_is_left_behind(world):

@@ -232,6 +232,7 @@ class FourColoursRenderer(GameRenderer[FourColoursView]):
         return [
             h("div", "verdict", h("h2", "", say(words, ending.reason)), total),
             itemised(words, hand.melds, winning=ending.card) if hand else None,
-            h("p", "quiet", say(words, ending.settlement)),
+            # The hand is settled otherwise if someone was not audited.
+            outcome.scores == ending.scores and h("p", "quiet", say(words, ending.settlement)),
             settlement(words, outcome.scores, left),
         ]
