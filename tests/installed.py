@@ -31,7 +31,7 @@ def page(*arguments):
 
 result = json.loads(run("demo", "four-colours", "--hands", "1", "--json").splitlines()[-1])
 assert "記錄" in run("verify", result["record"])
-assert "application/vnd.jupyter.widget-view" in page()
+assert "page.js" in page()
 assert "JupyterLab" in page("learn", "course")
 assert {"en", "zh-Hans", "zh-Hant"} == {
     path.parent.name for path in Path().glob("course/*/*.ipynb")
